@@ -1,0 +1,40 @@
+package content
+
+import (
+	"context"
+	"encoding/json"
+
+	"almanac/services/actor"
+)
+
+// Kind is what the library must be told about one kind of object.
+type Kind interface {
+	// MapReferences returns the document with each reference to another object replaced by to(reference).
+	// The library turns paths into ids with it, and back.
+	MapReferences(document json.RawMessage, to func(reference string) (string, error)) (json.RawMessage, error)
+	// Prepare validates a draft and does its slow work, such as loading a file. It runs outside any transaction
+	// and publishes nothing. It also runs on unchanged objects, to learn whether a change to something that they
+	// refer to would break them.
+	Prepare(ctx context.Context, draft Draft) (Prepared, error)
+}
+
+// Draft is an object on its way to being saved.
+type Draft struct {
+	Actor    actor.Actor
+	Name     string
+	Document json.RawMessage // references are ids
+	Upload   string
+	// Previous is the version being replaced, or the original of a copy; nil for a new object.
+	Previous *Object
+	// Referenced holds what the document refers to, by id, as it will stand once the save is done.
+	Referenced map[string]Object
+}
+
+// Prepared is a draft that is ready to publish.
+type Prepared struct {
+	// Document is in canonical form: the same meaning gives the same bytes, and so no new version.
+	Document json.RawMessage
+	State    json.RawMessage
+	// Files are the storage keys that State needs. Clean-up spares them for as long as it is the object's state.
+	Files []string
+}
