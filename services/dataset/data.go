@@ -1,0 +1,36 @@
+// Package dataset is the kind of object that holds rows: it loads an uploaded file into Parquet parts.
+package dataset
+
+import (
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"almanac/services/content"
+	"almanac/services/fault"
+	"almanac/services/table"
+)
+
+// Kind is the name under which datasets are registered with the library.
+const Kind = "dataset"
+
+// Data is the rows of one version of a dataset.
+type Data struct {
+	Columns []table.Column `json:"columns"`
+	// Parts are the storage keys of its Parquet files, which never change.
+	Parts    []string  `json:"parts"`
+	Rows     int64     `json:"rows"`
+	LoadedAt time.Time `json:"loaded_at"`
+}
+
+// DataOf returns the data of a dataset that was fetched whole, not as part of a listing.
+func DataOf(object content.Object) (Data, error) {
+	if object.Kind != Kind {
+		return Data{}, fault.New(fault.Invalid, "%s is a %s, not a dataset", object.Path, object.Kind)
+	}
+	var data Data
+	if err := json.Unmarshal(object.State, &data); err != nil {
+		return Data{}, fmt.Errorf("state of dataset %s: %w", object.ID, err)
+	}
+	return data, nil
+}
