@@ -1,0 +1,6 @@
+// Every page loads htmx as a classic script, before any module runs.
+import type { Htmx } from "htmx.org/dist/htmx";
+
+declare global {
+  const htmx: Htmx;
+}
