@@ -3,6 +3,7 @@ package render
 
 import (
 	"cmp"
+	"iter"
 	"time"
 
 	"almanac/services/table"
@@ -48,4 +49,67 @@ func (d Document) dates() []Prompt {
 		dates = append(dates, Prompt{"Data as of", d.DataAsOf.Format(layout)})
 	}
 	return dates
+}
+
+// isFigure reports whether the block is one row of measures, which reads better as headline numbers than as a list.
+func (b Block) isFigure() bool { return b.Result != nil && b.Result.Dimensions == 0 && b.RowCount == 1 }
+
+// figure is one headline number.
+type figure struct {
+	label  string
+	column table.Column
+	value  table.Value
+}
+
+func (b Block) figures() ([]figure, error) {
+	var figures []figure
+	for row, err := range b.Result.Rows {
+		if err != nil {
+			return nil, err
+		}
+		for i, column := range b.Result.Columns {
+			label := heading(column)
+			switch {
+			case len(row.Values) == 1:
+				label = cmp.Or(b.Title, label)
+			case b.Title != "":
+				label = b.Title + ": " + label
+			}
+			figures = append(figures, figure{label, column, row.Values[i]})
+		}
+	}
+	return figures, nil
+}
+
+// lines yields a result's headings, rows and totals, or one error and then nothing.
+func lines(result table.Result) iter.Seq2[table.Line, error] {
+	return func(yield func(table.Line, error) bool) {
+		outline := table.NewOutline(result.Shape)
+		for row, err := range result.Rows {
+			if err != nil {
+				yield(table.Line{}, err)
+				return
+			}
+			for _, line := range outline.Next(row) {
+				if !yield(line, nil) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func formatters(columns []table.Column) []table.Formatter {
+	all := make([]table.Formatter, len(columns))
+	for i, column := range columns {
+		all[i] = column.Formatter()
+	}
+	return all
+}
+
+func sum[T int | float64](terms []T) (total T) {
+	for _, term := range terms {
+		total += term
+	}
+	return total
 }
