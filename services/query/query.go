@@ -1,0 +1,132 @@
+// Package query turns a question about one table into SQL. It does no I/O and checks no rights.
+package query
+
+import (
+	"bytes"
+	"encoding/json"
+
+	"almanac/services/formula"
+	"almanac/services/table"
+)
+
+// The limits of one query.
+const (
+	MaxItems  = 2000   // dimensions, measures, filters and sort keys together
+	MaxValues = 10_000 // given for one prompt
+)
+
+// Query is a question as users write it, less its source.
+type Query struct {
+	Dimensions []Item `json:"dimensions,omitempty"`
+	Measures   []Item `json:"measures,omitempty"`
+	Filters    []Item `json:"filters,omitempty"`
+	Sort       []Item `json:"sort,omitempty"`
+	Limit      *int64 `json:"limit,omitempty"`
+	Totals     bool   `json:"totals,omitempty"`
+	Detail     bool   `json:"detail,omitempty"`
+}
+
+// Item is a formula, with a name and a format if it has them. It is written as plain text when it has neither.
+type Item struct {
+	Formula string       `json:"formula"`
+	Label   string       `json:"label,omitempty"`
+	Format  table.Format `json:"format,omitzero"`
+}
+
+type itemObject Item
+
+// Items returns formulas as plain items.
+func Items(formulas ...string) []Item {
+	items := make([]Item, len(formulas))
+	for i, text := range formulas {
+		items[i].Formula = text
+	}
+	return items
+}
+
+// MarshalJSON writes the shortest form.
+func (i Item) MarshalJSON() ([]byte, error) {
+	if i.Label == "" && i.Format == (table.Format{}) {
+		return json.Marshal(i.Formula)
+	}
+	return json.Marshal(itemObject(i))
+}
+
+// UnmarshalJSON reads either form, and the bare numbers and booleans that YAML makes of 2020 and true.
+func (i *Item) UnmarshalJSON(data []byte) error {
+	*i = Item{}
+	switch data[0] {
+	case '{':
+		decoder := json.NewDecoder(bytes.NewReader(data))
+		decoder.DisallowUnknownFields()
+		return decoder.Decode((*itemObject)(i))
+	case '"', '[':
+		return json.Unmarshal(data, &i.Formula)
+	default:
+		i.Formula = string(data)
+		return nil
+	}
+}
+
+// Question is a query with what a report and its reader add to it.
+type Question struct {
+	Query
+	// Groups is how many leading dimensions are headings. At least one dimension must follow them.
+	Groups int
+	// GrandOnly leaves out all totals but those of the groups and the grand total.
+	GrandOnly bool
+	// Prompts are what :name stands for.
+	Prompts map[string]formula.Prompt
+	// Selections keep the rows that have one of the values given.
+	Selections []Selection
+	// Within, if set, keeps the source rows that pass all the row filters of at least one of these lists.
+	Within [][]Item
+	// Order comes before the query's own sort.
+	Order *Order
+}
+
+// Selection is the values given for a prompt's field. "" is null, and for anything but text a..b is a range
+// with both ends included, either of which may be left out.
+type Selection struct {
+	Name   string
+	Field  string
+	Values []string
+}
+
+// Order sorts by one of the result's columns, counted from 0.
+type Order struct {
+	Column     int  `json:"column"`
+	Descending bool `json:"descending,omitempty"`
+}
+
+// Source is the table that a question is asked of.
+type Source struct {
+	formula.Scope
+	// Parts are the paths of its Parquet files.
+	Parts []string
+}
+
+// Plan is a checked question, ready to run.
+type Plan struct {
+	// SQL gives the shape's columns, then each row's table.Row.Rolled.
+	SQL   string
+	Args  []table.Value
+	Shape table.Shape
+	// QuickHead is true when Head gives its rows much sooner than SQL gives any.
+	QuickHead bool
+	// Sortable says which columns an Order may name.
+	Sortable []bool
+	// SortedBy is the column that decides the order of the rows within a group, if one does.
+	SortedBy *Order
+
+	relations string
+	result    statement
+}
+
+// Head returns SQL for the first rows only, totals counted.
+func (p Plan) Head(rows int) string {
+	if p.result.limit == nil || *p.result.limit > int64(rows) {
+		p.result.limit = new(int64(rows))
+	}
+	return p.relations + p.result.String()
+}

@@ -1,0 +1,86 @@
+package query
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"almanac/services/formula"
+	"almanac/services/table"
+)
+
+// RangeMark stands between the ends of a range in a Selection.
+const RangeMark = ".."
+
+// Range returns the ends of a value given for a field of type t, if it is a range.
+func Range(t table.Type, value string) (low, high string, ok bool) {
+	if t == table.Text {
+		return "", "", false
+	}
+	return strings.Cut(value, RangeMark)
+}
+
+func (b *bound) bindSelections() error {
+	for _, selection := range b.Selections {
+		if err := b.bindSelection(selection); err != nil {
+			return fmt.Errorf("prompt %s: %w", selection.Name, err)
+		}
+	}
+	return nil
+}
+
+func (b *bound) bindSelection(selection Selection) error {
+	field, err := b.scope.Check(selection.Field)
+	switch {
+	case err != nil:
+		return err
+	case field.Level != formula.PerRow:
+		return errors.New("its field must be a column, or a formula of one row")
+	case len(selection.Values) > MaxValues:
+		return fmt.Errorf("it takes at most %d values", MaxValues)
+	}
+	var alternatives []*formula.Expr
+	list := []*formula.Expr{field}
+	for _, value := range selection.Values {
+		var e *formula.Expr
+		if low, high, isRange := Range(field.Type, value); isRange {
+			e, err = within(field, low, high)
+			alternatives = append(alternatives, e)
+		} else if value == "" {
+			e, err = formula.Apply("is null", field)
+			alternatives = append(alternatives, e)
+		} else {
+			e, err = formula.Given(field.Type, value)
+			list = append(list, e)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if len(list) > 1 {
+		in, err := formula.Apply("in", list...)
+		if err != nil {
+			return err
+		}
+		alternatives = append(alternatives, in)
+	}
+	return b.keepAny(alternatives)
+}
+
+func within(field *formula.Expr, low, high string) (*formula.Expr, error) {
+	var tests []*formula.Expr
+	for _, end := range []struct{ op, text string }{{">=", low}, {"<=", high}} {
+		if end.text == "" {
+			continue
+		}
+		test, err := formula.Given(field.Type, end.text)
+		if err == nil {
+			test, err = formula.Apply(end.op, field, test)
+		}
+		if err != nil {
+			return nil, err
+		}
+		tests = append(tests, test)
+	}
+	return formula.Apply("and", tests...)
+}
