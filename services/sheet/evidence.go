@@ -1,0 +1,219 @@
+package sheet
+
+import (
+	"strconv"
+	"strings"
+
+	"almanac/services/table"
+)
+
+// example is a value to name in a message. The zero example is none.
+type example struct {
+	line int
+	text string
+}
+
+func (e *example) keepFirst(line int, text string) {
+	if e.line == 0 {
+		*e = example{line, excerpt(text)}
+	}
+}
+
+// tally is how a column's values fare under one way of reading them.
+type tally struct {
+	hits, misses int
+	firstMiss    example
+}
+
+func (t *tally) miss(line int, text string) {
+	t.misses++
+	t.firstMiss.keepFirst(line, text)
+}
+
+func (t *tally) fits() bool { return t.misses == 0 && t.hits > 0 }
+
+// nearlyFits is true when a few values spoil the column, and so deserve a mention.
+func (t *tally) nearlyFits() bool {
+	return t.misses > 0 && t.hits >= 2 && (t.misses == 1 || t.misses*4 <= t.hits)
+}
+
+// hopeless readings are no longer tried, which is what makes a column of text cheap.
+func (t *tally) hopeless() bool { return t.misses > 200 && t.misses*4 > t.hits }
+
+// numbers is a column read with one decimal mark.
+type numbers struct {
+	tally
+	sum           float64
+	whole, scale  int
+	fractional    example // the first that is not a whole number
+	code          bool
+	scientific    bool
+	fullPrecision bool // some value has as many digits as a float holds
+	pastFloat     bool // some value would not come back from a float the same
+	unit          unit
+	otherUnit     example // the first with another unit than the one before
+	typedUnit     bool    // units were typed beside the numbers, not set as formats
+	bare          example // the first of 1 or more that has no unit
+}
+
+func (s *numbers) add(n *number, line int, c cell) {
+	s.hits++
+	s.sum += n.float()
+	s.whole, s.scale = max(s.whole, len(n.whole)), max(s.scale, len(n.fraction))
+	s.code, s.scientific = s.code || n.code, s.scientific || n.scientific
+	if s.fractional.line == 0 && strings.Trim(n.fraction, "0") != "" {
+		s.fractional.keepFirst(line, c.text)
+	}
+	if len(n.whole)+len(n.fraction) >= floatDigits && !s.pastFloat {
+		s.weigh(n)
+	}
+	switch {
+	case n.unit == noUnit && n.whole != "":
+		s.bare.keepFirst(line, c.text)
+	case n.unit == noUnit:
+	case s.unit != noUnit && n.unit != s.unit:
+		s.otherUnit.keepFirst(line, c.text)
+	default:
+		s.unit, s.typedUnit = n.unit, s.typedUnit || c.origin == typed
+	}
+}
+
+// floatDigits is the most digits that always come back from a float.
+const floatDigits = 15
+
+func (s *numbers) weigh(n *number) {
+	digits := strings.Trim(n.whole+n.fraction, "0")
+	s.fullPrecision = s.fullPrecision || len(digits) >= floatDigits
+	if len(digits) > floatDigits {
+		value, _ := strconv.ParseFloat(n.whole+"."+n.fraction, 64)
+		shortest, _, _ := strings.Cut(strconv.FormatFloat(value, 'e', -1, 64), "e")
+		s.pastFloat = strings.Replace(shortest, ".", "", 1) != digits
+	}
+}
+
+// evidence is all that is kept of a column's values.
+type evidence struct {
+	chosen    table.Type // the override, or ""
+	dateOrder string     // the override, or ""
+	values    int
+	longest   int
+
+	numbers    [2]numbers // by decimal mark
+	eitherMark example    // the first that is another number with each mark, such as 1.234
+
+	moments     [2]tally // day first, month first
+	eitherOrder example  // the first that is another day in each order
+	unordered   bool
+	dotted      bool
+	// The first of each kind of moment.
+	date, clock, timestamp, instant example
+
+	booleans tally
+}
+
+func (e *evidence) add(line int, c cell) {
+	e.values++
+	e.longest = max(e.longest, len(c.text))
+	if e.chosen == table.Text || e.isText() {
+		return
+	}
+	// A value that is one thing is not tried as another, unless the column is known to be that.
+	asNumber := (e.chosen == "" || e.chosen.IsNumber()) && e.addNumber(line, c)
+	asMoment := !asNumber && e.addMoment(line, c)
+	if asNumber || asMoment {
+		e.booleans.miss(line, c.text)
+	} else if _, ok := parseBoolean(c.text, e.chosen == table.Boolean); ok {
+		e.booleans.hits++
+	} else if e.chosen != table.Boolean || !isMissing(c.text) {
+		e.booleans.miss(line, c.text)
+	}
+	if !asNumber && !asMoment && isMissing(c.text) {
+		return
+	}
+	for i := range 2 {
+		if !asNumber {
+			e.numbers[i].miss(line, c.text)
+		}
+		if !asMoment {
+			e.moments[i].miss(line, c.text)
+		}
+	}
+}
+
+// addNumber reports whether c is a number with either mark. If not, it counts nothing.
+func (e *evidence) addNumber(line int, c cell) bool {
+	var read [2]number
+	var ok [2]bool
+	if !e.numbers[point].hopeless() {
+		read[point], ok[point] = c.number(point)
+	}
+	if ok[point] && read[point].plain && read[point].fraction == "" {
+		read[comma], ok[comma] = read[point], true
+	} else if !e.numbers[comma].hopeless() {
+		read[comma], ok[comma] = c.number(comma)
+	}
+	if !ok[point] && !ok[comma] {
+		return false
+	}
+	for i := range read {
+		if ok[i] {
+			e.numbers[i].add(&read[i], line, c)
+		} else {
+			e.numbers[i].miss(line, c.text)
+		}
+	}
+	if ok[point] && ok[comma] && len(read[point].fraction) != len(read[comma].fraction) {
+		e.eitherMark.keepFirst(line, c.text)
+	}
+	return true
+}
+
+// addMoment reports whether c is written as a date or a time. If not, it counts nothing.
+func (e *evidence) addMoment(line int, c cell) bool {
+	if e.moments[0].hopeless() && e.moments[1].hopeless() {
+		return false
+	}
+	m, ok := readMoment(c, e.chosen)
+	if !ok || (m.hasDate && m.parts == [3]int{}) {
+		return false
+	}
+	exists := 0
+	for i, order := range [2]string{DayFirst, MonthFirst} {
+		if e.dateOrder == YearFirst && m.shortYear {
+			order = YearFirst
+		}
+		if _, _, _, ok := m.date(order); ok {
+			e.moments[i].hits++
+			exists++
+		} else {
+			e.moments[i].miss(line, c.text)
+		}
+	}
+	e.unordered, e.dotted = e.unordered || m.unordered, e.dotted || m.dotted
+	if m.unordered && exists == 2 && m.parts[0] != m.parts[1] {
+		e.eitherOrder.keepFirst(line, c.text)
+	}
+	switch m.kind() {
+	case table.Date:
+		e.date.keepFirst(line, c.text)
+	case table.Time:
+		e.clock.keepFirst(line, c.text)
+	case table.Timestamp:
+		e.timestamp.keepFirst(line, c.text)
+	default:
+		e.instant.keepFirst(line, c.text)
+	}
+	return true
+}
+
+func readMoment(c cell, chosen table.Type) (moment, bool) {
+	if chosen.HasDate() {
+		return chosenMoment(c)
+	}
+	return parseMoment(c.text)
+}
+
+func (e *evidence) isText() bool {
+	return e.numbers[point].hopeless() && e.numbers[comma].hopeless() &&
+		e.moments[0].hopeless() && e.moments[1].hopeless() && e.booleans.hopeless()
+}

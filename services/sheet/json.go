@@ -1,0 +1,219 @@
+package sheet
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"slices"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"almanac/services/fault"
+)
+
+// maxListDepth is how deep in an object its list of records is looked for.
+const maxListDepth = 3
+
+// jsonReader turns records into rows. The keys of a nested object become columns such as "address.city".
+type jsonReader struct {
+	*reader
+	decoder *jsontext.Decoder
+	columns map[string]int
+	cells   []cell
+	count   int
+}
+
+func (r *reader) openJSON() error {
+	if err := r.startSpool(); err != nil {
+		return err
+	}
+	j := &jsonReader{reader: r, columns: map[string]int{}}
+	err := j.read()
+	if err == nil || isOurs(err) {
+		return err
+	}
+	offset, cause := j.decoder.InputOffset(), err
+	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		offset, cause = syntax.ByteOffset, syntax.Err
+	}
+	return fault.New(fault.Invalid, "line %d is not valid JSON: %v", r.lineAt(offset), cause)
+}
+
+func (r *reader) lineAt(offset int64) int {
+	line, buffer := 1, make([]byte, chunkBytes)
+	for text := io.LimitReader(r.text(), offset); ; {
+		n, err := text.Read(buffer)
+		if line += bytes.Count(buffer[:n], []byte("\n")); err != nil {
+			return line
+		}
+	}
+}
+
+func (j *jsonReader) read() error {
+	j.decoder = jsontext.NewDecoder(j.text())
+	if j.decoder.PeekKind() == '{' && !j.namedJSONLines() {
+		if err := j.chooseList(); err != nil {
+			return err
+		}
+		j.decoder = jsontext.NewDecoder(j.text())
+	}
+	if len(j.Sheets) > 0 {
+		return j.eachList("", 1, func(key string) error {
+			if key == j.Sheet {
+				return j.readList(j.readRecord)
+			}
+			return j.readList(j.decoder.SkipValue)
+		})
+	}
+	for {
+		var err error
+		switch kind := j.decoder.PeekKind(); {
+		case kind == '[' && j.startsList():
+			err = j.readList(j.readRecord)
+		case kind == 0:
+			if _, err = j.decoder.ReadToken(); errors.Is(err, io.EOF) {
+				return nil
+			}
+		default:
+			err = j.readRecord()
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+// startsList tells a list of records from a line of JSON Lines that is itself a row of values.
+func (j *jsonReader) startsList() bool {
+	return !j.namedJSONLines() || jsonStart.Match(j.decoder.UnreadBuffer())
+}
+
+// chooseList finds the records in a file that is one object, such as {"count": 2, "data": [...]}: the longest list.
+func (j *jsonReader) chooseList() error {
+	longest := 0
+	err := j.eachList("", 1, func(key string) error {
+		records := 0
+		err := j.readList(func() error {
+			if kind := j.decoder.PeekKind(); kind == '{' || kind == '[' {
+				records++
+			}
+			return j.decoder.SkipValue()
+		})
+		if records > 0 {
+			j.Sheets = append(j.Sheets, key)
+		}
+		if records > longest {
+			j.Sheet, longest = key, records
+		}
+		return err
+	})
+	if err != nil || j.decoder.PeekKind() != 0 || len(j.Sheets) == 0 {
+		j.Sheets, j.Sheet = nil, ""
+		return err
+	}
+	if _, err := j.decoder.ReadToken(); !errors.Is(err, io.EOF) {
+		return err
+	}
+	return j.chooseSheet(j.Sheet)
+}
+
+// eachList calls visit at the start of each list in the object that comes next.
+func (j *jsonReader) eachList(prefix string, depth int, visit func(key string) error) error {
+	return j.readObject(prefix, func(key string) error {
+		switch kind := j.decoder.PeekKind(); {
+		case kind == '[':
+			return visit(key)
+		case kind == '{' && depth < maxListDepth:
+			return j.eachList(key+".", depth+1, visit)
+		default:
+			return j.decoder.SkipValue()
+		}
+	})
+}
+
+// readList reads the list or object that comes next, with one call of item for each of its items.
+func (j *jsonReader) readList(item func() error) error {
+	_, err := j.decoder.ReadToken()
+	for err == nil {
+		if kind := j.decoder.PeekKind(); kind == ']' || kind == '}' || kind == 0 {
+			_, err = j.decoder.ReadToken()
+			break
+		}
+		err = item()
+	}
+	return err
+}
+
+func (j *jsonReader) readObject(prefix string, member func(key string) error) error {
+	return j.readList(func() error {
+		key, err := j.decoder.ReadToken()
+		if err != nil {
+			return err
+		}
+		return member(prefix + key.String())
+	})
+}
+
+func (j *jsonReader) readRecord() (err error) {
+	j.count++
+	j.cells = j.cells[:0]
+	kind := j.decoder.PeekKind()
+	if j.count == 1 {
+		j.Keyed = kind != '['
+	}
+	switch {
+	case kind == 'n' || kind == 0:
+		err = j.decoder.SkipValue()
+	case j.Keyed == (kind == '['):
+		err = fault.New(fault.Invalid, "record %d is not of the same form as the first; use objects throughout, or lists throughout", j.count)
+	case kind == '[':
+		err = j.readList(func() error { return j.readCell(len(j.cells)) })
+	case kind == '{':
+		err = j.readObject("", j.readMember)
+	default:
+		err = j.readMember("value")
+	}
+	if err != nil {
+		return err
+	}
+	return errors.Join(j.ctx.Err(), j.spool.add(j.count, j.cells))
+}
+
+func (j *jsonReader) readMember(key string) error {
+	if j.decoder.PeekKind() == '{' {
+		return j.readObject(key+".", j.readMember)
+	}
+	index, known := j.columns[key]
+	if !known {
+		index = len(j.keys)
+		j.columns[key], j.keys = index, append(j.keys, key)
+	}
+	if index < len(j.cells) && j.cells[index].text != "" {
+		return fault.New(fault.Invalid, "record %d has two values for %q; rename one of the keys", j.count, key)
+	}
+	return j.readCell(index)
+}
+
+func (j *jsonReader) readCell(index int) error {
+	if index >= MaxColumns {
+		return errTooWide("record", j.count)
+	}
+	var c cell
+	if kind := j.decoder.PeekKind(); kind == '[' || kind == '{' {
+		value, err := j.decoder.ReadValue()
+		if err != nil {
+			return err
+		}
+		value = slices.Clone(value)
+		_ = value.Compact() // it has just been validated
+		c.text = string(value)
+	} else if token, err := j.decoder.ReadToken(); err != nil {
+		return err
+	} else if kind == '0' {
+		c = cell{text: token.String(), origin: stored}
+	} else if kind != 'n' {
+		c.text = clean(token.String())
+	}
+	j.cells = put(j.cells, index, c)
+	return nil
+}
