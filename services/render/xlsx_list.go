@@ -115,7 +115,7 @@ func (l *sheetList) write(line table.Line) error {
 
 // sheetWidths reads every row, because Excel shows a number that is too wide for its column as ####.
 func sheetWidths(result table.Result) ([]int, error) {
-	const filterButton, margin, widestColumn = 3, 2, 255
+	const filterButton, margin, excelsWidest = 3, 2, 255
 	formats, widths := formatters(result.Columns), make([]int, len(result.Columns))
 	var shown []byte
 	for row, err := range result.Rows {
@@ -141,7 +141,7 @@ func sheetWidths(result table.Result) ([]int, error) {
 			widths[i] = min(widths[i], widestText)
 		}
 		named := min(characterWidth([]byte(heading(column))), widestText) + filterButton
-		widths[i] = min(max(widths[i]+widths[i]/8, named, len("FALSE"))+margin, widestColumn) // bold is wider
+		widths[i] = min(max(widths[i]+widths[i]/8, named, len("FALSE"))+margin, excelsWidest) // bold is wider
 	}
 	if result.Groups > 0 {
 		widths = append(widths, len("Row type")+filterButton+margin)
