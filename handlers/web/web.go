@@ -83,6 +83,15 @@ func Render(w http.ResponseWriter, r *http.Request, status int, view templ.Compo
 	return err
 }
 
+// RenderForm answers with a form that shows its refusal, if any, under that status.
+// An Internal error is returned instead, to be logged.
+func RenderForm(w http.ResponseWriter, r *http.Request, refusal error, form templ.Component) error {
+	if fault.Is(refusal, fault.Internal) {
+		return refusal
+	}
+	return Render(w, r, Status(refusal), form)
+}
+
 // Redirect sends the browser to a whole new page, whether or not htmx asked. It returns nil, to end a handler with.
 func Redirect(w http.ResponseWriter, r *http.Request, address string) error {
 	if IsHTMX(r) {
