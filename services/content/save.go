@@ -1,0 +1,65 @@
+package content
+
+import (
+	"context"
+	"encoding/json"
+
+	"almanac/services/actor"
+	"almanac/services/fault"
+)
+
+// Change is a new object, or a new version of one.
+type Change struct {
+	// To update: the object, and the version that the author started from.
+	ID          string
+	BaseVersion int
+	// To create.
+	ParentID, Name, Kind string
+
+	// Document's references are paths, absolute or relative to the object's folder, or made by ByID.
+	Document json.RawMessage
+	// Upload is the key of the version's file, if it has one. An update must give it again.
+	Upload string
+	// Force saves even though that breaks objects which refer to this one.
+	Force bool
+}
+
+// Save validates a change and publishes it. A document that means what the last one did gets no new version.
+// A taken name and a stale BaseVersion are Conflicts; only the first has a Field.
+// The error of a change that would break other objects unwraps to a *Breakage.
+func (l *Library) Save(ctx context.Context, a actor.Actor, change Change) (Object, error) {
+	items, err := l.runBatch(ctx, a, batchOptions{force: change.Force}, func(b *batch) error {
+		it, err := b.itemFor(ctx, change)
+		if err != nil {
+			return err
+		}
+		it.object.Document, it.object.Upload = change.Document, change.Upload
+		if len(change.Document) == 0 {
+			it.object.Document = emptyDocument
+		}
+		return nil
+	})
+	if err != nil {
+		return Object{}, err
+	}
+	return items[0].object, nil
+}
+
+func (b *batch) itemFor(ctx context.Context, change Change) (*item, error) {
+	if change.ID == "" {
+		folder, err := b.destination(ctx, change.ParentID)
+		if err != nil {
+			return nil, err
+		}
+		return b.create(ctx, folder, change.Name, change.Kind)
+	}
+	stored, err := b.get(ctx, change.ID, Edit)
+	if err != nil {
+		return nil, err
+	}
+	if stored.Version != change.BaseVersion {
+		return nil, fault.New(fault.Conflict, "%s saved a newer version of %q while you were working, so yours was not saved",
+			stored.SavedByName, stored.Name)
+	}
+	return b.revise(stored), nil
+}
