@@ -51,3 +51,4 @@ func benchmark(b *testing.B, write func(io.Writer, Document) error, doc Document
 func BenchmarkCSV(b *testing.B)  { benchmark(b, CSV, sales(100_000, 0)) }
 func BenchmarkJSON(b *testing.B) { benchmark(b, JSON, sales(100_000, 0)) }
 func BenchmarkXLSX(b *testing.B) { benchmark(b, XLSX, sales(100_000, 0)) }
+func BenchmarkPDF(b *testing.B)  { benchmark(b, writePDF, sales(100_000, 2)) }

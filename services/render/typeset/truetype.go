@@ -1,6 +1,7 @@
 package typeset
 
 import (
+	"encoding/binary"
 	"maps"
 	"math/bits"
 	"slices"
@@ -36,7 +37,7 @@ func (s *Subset) TrueType() []byte {
 	table := func(tag string, content []byte) opentype.Table {
 		return opentype.Table{Tag: opentype.MustNewTag(tag), Content: padded(content)}
 	}
-	return opentype.WriteTTF([]opentype.Table{
+	file := opentype.WriteTTF([]opentype.Table{
 		table("cmap", characterMap(codes)),
 		table("glyf", glyf),
 		table("head", words(nil, version, 0, version, 0, 0, 0, magicHigh, magicLow, 3, Em, 0, 0, 0, 0, 0, 0, 0, 0,
@@ -48,6 +49,10 @@ func (s *Subset) TrueType() []byte {
 		table("name", words(nil, 0, 0, 6)),
 		table("post", words(nil, 3, 0, 0, 0, -100, 50, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0)),
 	})
+	// WriteTTF leaves the alignment of tables to us, but strict readers want head's length without its padding.
+	const headLengthAt, headLength = 12 + 2*16 + 12, 54
+	binary.BigEndian.PutUint32(file[headLengthAt:], headLength)
+	return file
 }
 
 // characterMap returns a cmap table of format 4 in which codes[i] is glyph i+1.
