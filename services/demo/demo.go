@@ -1,0 +1,68 @@
+// Package demo installs a sample company: made-up data, and finished reports on it.
+package demo
+
+import (
+	"archive/tar"
+	"bytes"
+	"context"
+	"embed"
+	"encoding/csv"
+	"io/fs"
+	"math/rand/v2"
+
+	"almanac/services/actor"
+	"almanac/services/content"
+	"almanac/services/fault"
+)
+
+// Path is the folder that holds the demo.
+const Path = "/Demo"
+
+//go:embed all:tree
+var embedded embed.FS
+
+// Install adds the demo to the library, for everyone to view. It does nothing when its folder is there.
+func Install(ctx context.Context, library *content.Library) error {
+	if _, err := library.Get(ctx, actor.System, Path); !fault.Is(err, fault.NotFound) {
+		return err
+	}
+	archive, err := tree()
+	if err != nil {
+		return err
+	}
+	_, err = library.Apply(ctx, actor.System, archive, false)
+	return fault.Prefix(err, "installing the demo")
+}
+
+// tree returns a tar of the embedded objects and the generated data, which is the same every time.
+func tree() (*bytes.Buffer, error) {
+	var packed bytes.Buffer
+	archive := tar.NewWriter(&packed)
+	objects, err := fs.Sub(embedded, "tree")
+	if err != nil {
+		return nil, err
+	}
+	if err := archive.AddFS(objects); err != nil {
+		return nil, err
+	}
+	random := rand.New(rand.NewPCG(2024, 2026)) //nolint:gosec // the data must be repeatable
+	if err := addCSV(archive, "Demo/Data/Orders.csv", orders(random)); err != nil {
+		return nil, err
+	}
+	if err := addCSV(archive, "Demo/Data/Stock.csv", stock(random)); err != nil {
+		return nil, err
+	}
+	return &packed, archive.Close()
+}
+
+func addCSV(archive *tar.Writer, name string, rows [][]string) error {
+	var file bytes.Buffer
+	if err := csv.NewWriter(&file).WriteAll(rows); err != nil {
+		return err
+	}
+	if err := archive.WriteHeader(&tar.Header{Name: name, Mode: 0o644, Size: int64(file.Len())}); err != nil {
+		return err
+	}
+	_, err := file.WriteTo(archive)
+	return err
+}
