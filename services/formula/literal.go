@@ -69,6 +69,18 @@ func Given(t table.Type, text string) (*Expr, error) {
 	return Literal(t, text)
 }
 
+// Written returns a literal as it is written in a formula.
+func (e *Expr) Written() string {
+	switch value := e.Value.String(); {
+	case e.Type == table.Text:
+		return QuoteText(value)
+	case layouts[e.Type] != nil:
+		return string(e.Type) + " " + QuoteText(value)
+	default:
+		return value
+	}
+}
+
 func (e *Expr) readExact(text string) (string, error) {
 	parts := exactPattern.FindStringSubmatch(text)
 	if parts == nil || !strings.ContainsAny(text, "0123456789") {

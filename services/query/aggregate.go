@@ -38,7 +38,7 @@ func (p *planner) relations(parts []string) string {
 		return "WITH lines AS " + lines.nested() + "\n"
 	}
 	totals := p.grouped(source, p.levels)
-	return "WITH totals AS " + totals.nested() + ",\nlines AS (" + lines.String() + "\nUNION ALL BY NAME FROM totals)\n"
+	return "WITH totals AS " + totals.nested() + ",\nlines AS NOT MATERIALIZED (" + lines.String() + "\nUNION ALL BY NAME FROM totals)\n"
 }
 
 // sourceRows computes what is needed of each source row that passes the filters.

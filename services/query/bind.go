@@ -32,6 +32,22 @@ type sortKey struct {
 
 var direction = regexp.MustCompile(`(?is)^(.*\S)\s+(asc|desc)\s*$`)
 
+// SortKey splits an item of Sort into its formula and its direction.
+func SortKey(item string) (key string, descending bool) {
+	if parts := direction.FindStringSubmatch(item); parts != nil {
+		return parts[1], strings.EqualFold(parts[2], "desc")
+	}
+	return item, false
+}
+
+// SortItem is the opposite of SortKey.
+func SortItem(key string, descending bool) string {
+	if descending {
+		return key + " desc"
+	}
+	return key
+}
+
 func bind(question Question, scope formula.Scope) (*bound, error) {
 	scope.Prompts = question.Prompts
 	b := &bound{Question: question, scope: scope}
@@ -164,9 +180,9 @@ func (b *bound) bindSort() error {
 		}
 	}
 	for _, item := range b.Sort {
-		text, descending := item.Formula, false
-		if parts := direction.FindStringSubmatch(text); parts != nil && b.labelled(text) == nil {
-			text, descending = parts[1], strings.EqualFold(parts[2], "desc")
+		text, descending := SortKey(item.Formula)
+		if b.labelled(item.Formula) != nil { // a column may be called "Item desc"
+			text, descending = item.Formula, false
 		}
 		e, err := b.labelled(text), error(nil)
 		if e == nil {

@@ -107,12 +107,11 @@ func (p *planner) result() statement {
 		}
 		result.orderBy = append(result.orderBy, key.term(column))
 	}
-	cutsGroups := p.hasTotals() && (p.Limit != nil || len(p.having) > 0)
-	if cutsGroups || p.uses("running_sum") {
+	if p.uses("running_sum") { // rows that are alike must come in the order in which they were added up
 		lines.columns = append(lines.columns, "row_number() OVER ("+p.inOrder()+") AS place")
 		result.orderBy = append(result.orderBy, "place")
 	}
-	if result.from = lines.nested(); cutsGroups {
+	if result.from = lines.nested(); p.hasTotals() && (p.Limit != nil || len(p.having) > 0) {
 		p.cutGroups(&result)
 	} else {
 		result.limit = p.Limit
@@ -135,7 +134,9 @@ func (p *planner) kept() string {
 // cutGroups limits the ordinary rows, and drops the subtotal of a group that has none left.
 func (p *planner) cutGroups(result *statement) {
 	if p.Limit != nil {
-		result.where = fmt.Sprintf("rolled > 0 OR place <= %d", *p.Limit)
+		ordinary := statement{columns: []string{"*"}, from: result.from, where: "rolled = 0", orderBy: result.orderBy, limit: p.Limit}
+		totals := statement{columns: []string{"*"}, from: result.from, where: "rolled > 0"}
+		result.from = "(" + ordinary.nested() + "\nUNION ALL " + totals.nested() + ")"
 	}
 	for level := 1; level <= p.depth; level++ {
 		result.qualify += fmt.Sprintf(" WHEN %d THEN bool_or(rolled = 0) OVER (PARTITION BY %s)",

@@ -123,6 +123,12 @@ type Plan struct {
 	result    statement
 }
 
+// Count returns SQL for the number of rows, totals counted.
+func (p Plan) Count() string {
+	p.result.orderBy = nil
+	return p.relations + "SELECT count(*) FROM " + p.result.nested()
+}
+
 // Head returns SQL for the first rows only, totals counted.
 func (p Plan) Head(rows int) string {
 	if p.result.limit == nil || *p.result.limit > int64(rows) {

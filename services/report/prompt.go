@@ -1,0 +1,201 @@
+package report
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"almanac/services/content"
+	"almanac/services/fault"
+	"almanac/services/formula"
+	"almanac/services/query"
+	"almanac/services/table"
+)
+
+// Prompt is a question that a report puts to its reader.
+type Prompt struct {
+	Name  string `json:"-"`
+	Label string `json:"label,omitempty"`
+	// Field filters every block to the values given. Without one, the prompt is only there for :name.
+	Field string `json:"field,omitempty"`
+	// Type is that of a prompt without a field; text by default.
+	Type    table.Type `json:"type,omitempty"`
+	Default Values     `json:"default,omitempty"`
+}
+
+// Params are the values given for prompts, by name. A name with no values turns a default off.
+type Params map[string][]string
+
+// Values is a list of values, which an author may write as one, and as numbers or booleans.
+type Values []string
+
+// UnmarshalJSON keeps every digit of a number. Null is the blank value.
+func (v *Values) UnmarshalJSON(data []byte) error {
+	list := []json.RawMessage{data}
+	if data[0] == '[' || string(data) == "null" {
+		if err := json.Unmarshal(data, &list); err != nil {
+			return err
+		}
+	}
+	*v = make(Values, len(list))
+	for i, raw := range list {
+		if raw[0] == '[' || raw[0] == '{' {
+			return errors.New("a prompt's value must be text, a number, true or false")
+		}
+		if json.Unmarshal(raw, &(*v)[i]) != nil {
+			(*v)[i] = string(raw)
+		}
+	}
+	return nil
+}
+
+// Prompts are written as a map by name, whose order is kept.
+type Prompts []Prompt
+
+// MarshalJSON writes the map.
+func (p Prompts) MarshalJSON() ([]byte, error) {
+	members := make([]string, len(p))
+	for i, prompt := range p {
+		member, err := json.Marshal(map[string]Prompt{prompt.Name: prompt})
+		if err != nil {
+			return nil, err
+		}
+		members[i] = string(member[1 : len(member)-1])
+	}
+	return []byte("{" + strings.Join(members, ",") + "}"), nil
+}
+
+// UnmarshalJSON reads the map.
+func (p *Prompts) UnmarshalJSON(data []byte) error {
+	*p = nil
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	if open, _ := decoder.Token(); open != nil && open != json.Delim('{') {
+		return fault.New(fault.Invalid, "prompts must be a map from each prompt's name to its settings")
+	}
+	for decoder.More() {
+		name, _ := decoder.Token() // encoding/json has checked the syntax
+		prompt := Prompt{Name: fmt.Sprint(name)}
+		var settings json.RawMessage
+		if err := cmp.Or(decoder.Decode(&settings), content.Decode(settings, &prompt)); err != nil {
+			return fault.Prefix(err, "prompt %s", prompt.Name)
+		}
+		*p = append(*p, prompt)
+	}
+	return nil
+}
+
+// Index returns the place of the prompt with that name, or -1.
+func (p Prompts) Index(name string) int {
+	return slices.IndexFunc(p, func(prompt Prompt) bool { return prompt.Name == name })
+}
+
+// Setting is a prompt with the values that it has in one run.
+type Setting struct {
+	Name  string `json:"name"`
+	Label string `json:"label"`
+	// Column has the type and format of the values.
+	Column table.Column `json:"column"`
+	// Listed is true when the values come from a field.
+	Listed     bool     `json:"listed,omitempty"`
+	HasDefault bool     `json:"has_default,omitempty"`
+	Values     []string `json:"values,omitempty"`
+}
+
+// Settings checks the prompts and the values given, and fills in the defaults.
+func (d Document) Settings(scope formula.Scope, given Params) ([]Setting, error) {
+	for _, name := range slices.Sorted(maps.Keys(given)) {
+		if d.Prompts.Index(name) < 0 {
+			return nil, fault.New(fault.Invalid, "this report has no prompt %q%s", name, d.Prompts.offer())
+		}
+	}
+	settings := make([]Setting, len(d.Prompts))
+	for i, prompt := range d.Prompts {
+		column, err := prompt.column(scope)
+		if err != nil {
+			return nil, fault.New(fault.Invalid, "prompt %s: %w", prompt.Name, err)
+		}
+		values, isGiven := given[prompt.Name]
+		if !isGiven {
+			values = prompt.Default
+		}
+		settings[i] = Setting{prompt.Name, cmp.Or(prompt.Label, query.Readable(prompt.Name)), column, prompt.Field != "", len(prompt.Default) > 0, values}
+	}
+	return settings, nil
+}
+
+func (p Prompts) offer() string {
+	names := make([]string, len(p))
+	for i, prompt := range p {
+		names[i] = prompt.Name
+	}
+	return "; its prompts: " + cmp.Or(strings.Join(names, ", "), "none")
+}
+
+func (p Prompt) column(scope formula.Scope) (table.Column, error) {
+	switch {
+	case p.Field != "" && p.Type != "":
+		return table.Column{}, errors.New("a prompt with a field takes its type from it, so leave type out")
+	case p.Field != "":
+		field, err := scope.Check(p.Field)
+		if err != nil {
+			return table.Column{}, err
+		}
+		return field.Column, nil
+	case p.Type != "" && !slices.Contains(table.Types, p.Type):
+		return table.Column{}, fmt.Errorf("there is no type %q; the types are %v", p.Type, table.Types)
+	}
+	return table.Column{Type: cmp.Or(p.Type, table.Text)}, nil
+}
+
+// prompted returns a question that holds only the prompts' part.
+func (d Document) prompted(settings []Setting) query.Question {
+	question := query.Question{Prompts: map[string]formula.Prompt{}}
+	for i, setting := range settings {
+		question.Prompts[setting.Name] = formula.Prompt{Type: setting.Column.Type, Values: setting.Values}
+		if setting.Listed {
+			question.Selections = append(question.Selections, query.Selection{Name: setting.Name, Field: d.Prompts[i].Field, Values: setting.Values})
+		}
+	}
+	return question
+}
+
+// Show returns one of the prompt's values as people read it.
+func (s Setting) Show(value string) string {
+	low, high, isRange := query.Range(s.Column.Type, value)
+	switch {
+	case value == "":
+		return table.Blank
+	case isRange && low == "":
+		return "up to " + s.Show(high)
+	case isRange && high == "":
+		return "from " + s.Show(low)
+	case isRange:
+		return s.Show(low) + " to " + s.Show(high)
+	}
+	literal, err := formula.Given(s.Column.Type, value)
+	if err != nil || literal.Type.IsNumber() {
+		return value // a column's format might round what was typed
+	}
+	literal.Format = s.Column.Format
+	return literal.Formatter().Text(literal.Value)
+}
+
+// Summary returns the prompt's values in a phrase, of which at most so many are spelt out.
+func (s Setting) Summary(most int) string {
+	if len(s.Values) == 0 && s.Listed {
+		return "All"
+	}
+	var shown []string
+	for _, value := range s.Values[:min(most, len(s.Values))] {
+		shown = append(shown, s.Show(value))
+	}
+	if more := len(s.Values) - len(shown); more > 0 {
+		return fmt.Sprintf("%s and %d more", strings.Join(shown, ", "), more)
+	}
+	return cmp.Or(strings.Join(shown, ", "), "None")
+}

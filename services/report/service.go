@@ -1,0 +1,177 @@
+package report
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"time"
+
+	"almanac/services/actor"
+	"almanac/services/answers"
+	"almanac/services/content"
+	"almanac/services/fault"
+	"almanac/services/query"
+	"almanac/services/render"
+	"almanac/services/runs"
+	"almanac/services/table"
+)
+
+// Service runs reports. It is also their content.Kind.
+type Service struct {
+	library *content.Library
+	answers *answers.Service
+	runs    *runs.Service
+	fonts   *render.Fonts
+}
+
+// New returns the service.
+func New(library *content.Library, answers *answers.Service, runs *runs.Service, fonts *render.Fonts) *Service {
+	return &Service{library, answers, runs, fonts}
+}
+
+// Request is what a reader adds to a saved report.
+type Request struct {
+	Params Params
+	// Orders sort lists by one of their columns, by the index of the block.
+	Orders map[int]query.Order
+}
+
+// Layout is all that a run shows but its rows. It is fixed when the run starts, as they are.
+type Layout struct {
+	Title       string              `json:"title"`
+	Description string              `json:"description,omitempty"`
+	Version     int                 `json:"version"`
+	DataAsOf    time.Time           `json:"data_as_of"`
+	PageRows    int64               `json:"page_rows"`
+	Settings    []Setting           `json:"settings,omitempty"`
+	Orders      map[int]query.Order `json:"orders,omitempty"`
+	Parts       []Part              `json:"parts"`
+}
+
+// Part is one block of a run.
+type Part struct {
+	Type     string       `json:"type"`
+	Title    string       `json:"title,omitempty"`
+	Text     string       `json:"text,omitempty"`
+	Shape    table.Shape  `json:"shape,omitzero"`
+	Sortable []bool       `json:"sortable,omitempty"`
+	SortedBy *query.Order `json:"sorted_by,omitempty"`
+	// Key finds its stored result. A text block has none.
+	Key string `json:"key,omitempty"`
+}
+
+// Run is a run of a report.
+type Run struct {
+	runs.Run
+	Layout
+	// Report is the object as it is now, which may be newer than the run.
+	Report content.Object
+}
+
+// opened is a saved report, ready to be asked.
+type opened struct {
+	Document
+	source   *answers.Source
+	settings []Setting
+}
+
+func (s *Service) open(ctx context.Context, who actor.Actor, object content.Object, params Params) (o opened, err error) {
+	if object.Kind != Kind {
+		return o, fault.New(fault.Invalid, "%s is a %s, and only a report can be run", object.Path, object.Kind)
+	}
+	if o.Document, err = Decode(object.Document); err != nil {
+		return o, err
+	}
+	if o.source, err = s.answers.OpenFor(ctx, who, object, o.Source); err != nil {
+		return o, err
+	}
+	o.source.AlsoNamed(FormerName(object))
+	o.settings, err = o.Settings(o.source.Scope(), params)
+	return o, err
+}
+
+// StartPath is Start for the report at a path.
+func (s *Service) StartPath(ctx context.Context, who actor.Actor, path string, request Request) (Run, error) {
+	object, err := s.library.Get(ctx, who, path)
+	if err != nil {
+		return Run{}, err
+	}
+	return s.Start(ctx, who, object, request)
+}
+
+// Start runs a report that the actor has fetched from the library, and returns at once.
+func (s *Service) Start(ctx context.Context, who actor.Actor, object content.Object, request Request) (Run, error) {
+	report, err := s.open(ctx, who, object, request.Params)
+	if err != nil {
+		return Run{}, err
+	}
+	layout := Layout{
+		Title: cmp.Or(report.Title, object.Name), Description: report.Description, Version: object.Version, DataAsOf: report.source.LoadedAt,
+		PageRows: int64(cmp.Or(report.PageRows, DefaultPageRows)), Settings: report.settings, Orders: request.Orders,
+	}
+	asked := make([]*answers.Answer, len(report.Blocks))
+	for i, block := range report.Blocks {
+		part := Part{Type: block.Type, Title: block.Title, Text: block.Text}
+		if block.Type != Text {
+			question := report.Question(block, report.settings)
+			if order, ok := request.Orders[i]; ok {
+				question.Order = &order
+			}
+			if asked[i], err = report.source.Ask(question); err != nil {
+				return Run{}, report.inBlock(i, err)
+			}
+			part.Shape, part.Sortable, part.SortedBy, part.Key = asked[i].Shape, asked[i].Sortable, asked[i].SortedBy, asked[i].Key
+		}
+		layout.Parts = append(layout.Parts, part)
+	}
+	input, err := json.Marshal(layout)
+	if err != nil {
+		return Run{}, err
+	}
+	run, err := s.runs.Start(ctx, who, object.ID, string(input), s.work(asked))
+	return Run{run, layout, object}, err
+}
+
+// Get returns one of the actor's runs, for as long as they may view its report.
+func (s *Service) Get(ctx context.Context, who actor.Actor, id string) (Run, error) {
+	record, err := s.runs.Get(ctx, who, id)
+	if err != nil {
+		return Run{}, err
+	}
+	run := Run{Run: record}
+	if run.Report, err = s.library.GetByID(ctx, who, record.ObjectID); err != nil {
+		return Run{}, err
+	}
+	err = json.Unmarshal([]byte(record.Input), &run.Layout)
+	return run, err
+}
+
+// Wait returns the run once that page can be shown or the run has ended, and at the latest after patience.
+func (s *Service) Wait(ctx context.Context, who actor.Actor, run Run, page int64, patience time.Duration) (_ Run, err error) {
+	if !run.State.Ended() {
+		run.Run, err = s.runs.Wait(ctx, who, run.ID, patience, func(r runs.Run) bool { return page == 1 && r.Early != nil })
+	}
+	return run, err
+}
+
+// IsOutdated reports whether the report or its data has changed since the run began.
+func (s *Service) IsOutdated(ctx context.Context, who actor.Actor, run Run) bool {
+	report, err := s.open(ctx, who, run.Report, nil)
+	return err != nil || run.Version != run.Report.Version || !run.DataAsOf.Equal(report.source.LoadedAt)
+}
+
+// Cancel stops one of the actor's runs.
+func (s *Service) Cancel(ctx context.Context, who actor.Actor, id string) (runs.Run, error) {
+	return s.runs.Cancel(ctx, who, id)
+}
+
+// Request returns what would make the same run again.
+func (l Layout) Request() Request {
+	request := Request{Params: Params{}, Orders: l.Orders}
+	for _, setting := range l.Settings {
+		if len(setting.Values) > 0 || setting.HasDefault {
+			request.Params[setting.Name] = setting.Values
+		}
+	}
+	return request
+}

@@ -1,0 +1,131 @@
+// Package studio is the editing of a report's list, one small change at a time, as Query Studio does it.
+package studio
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"almanac/services/answers"
+	"almanac/services/content"
+	"almanac/services/formula"
+	"almanac/services/query"
+	"almanac/services/report"
+	"almanac/services/table"
+)
+
+// Draft is a report that is being built. Its Source is the id of its dataset.
+type Draft struct {
+	report.Document
+	// Block is the index of the list being edited. Other blocks are kept as they are.
+	Block int
+	// Summary is true when the list has a row for each combination of its columns, not for each source row.
+	Summary bool
+
+	source *answers.Source
+	scope  formula.Scope
+}
+
+// Open starts or continues the editing of one of a document's lists, and adds a list if there is none.
+func Open(source *answers.Source, document report.Document, block int) *Draft {
+	d := &Draft{Document: document, Block: block, source: source, scope: source.Scope()}
+	if lists := d.Lists(); len(lists) == 0 {
+		d.Block, d.Blocks = len(d.Blocks), append(d.Blocks, report.Block{Type: report.List, Detail: true})
+	} else if !slices.Contains(lists, block) {
+		d.Block = lists[0]
+	}
+	d.Source, d.Summary = source.Object.ID, !d.List().Detail && len(d.List().Dimensions) > 0
+	return d
+}
+
+// Dataset returns the source that the draft is built on.
+func (d *Draft) Dataset() *answers.Source { return d.source }
+
+// Lists returns the indexes of the blocks that are lists.
+func (d *Draft) Lists() (lists []int) {
+	for i, block := range d.Blocks {
+		if block.Type == report.List {
+			lists = append(lists, i)
+		}
+	}
+	return lists
+}
+
+// List returns the block being edited.
+func (d *Draft) List() *report.Block { return &d.Blocks[d.Block] }
+
+// IsEmpty reports whether the list has nothing to show yet.
+func (d *Draft) IsEmpty() bool {
+	return len(d.List().Groups)+len(d.List().Dimensions)+len(d.List().Measures) == 0
+}
+
+// settle makes a list of groups alone a summary, because its rows would have nothing to tell them apart.
+func (d *Draft) settle() { d.List().Detail = !d.Summary && len(d.List().Dimensions) > 0 }
+
+// Finished returns the document as the library takes it.
+func (d *Draft) Finished() report.Document {
+	document := d.Document
+	document.Source = content.ByID(d.Source)
+	return document
+}
+
+// SuggestedName returns a name that says what the list shows, such as "Revenue by region".
+func (d *Draft) SuggestedName() string {
+	name, by := query.Readable(d.source.Object.Name), slices.Concat(d.Chips(Groups), d.Chips(Columns))
+	if totals := d.Chips(Totals); len(totals) > 0 && !d.List().Detail {
+		name = totals[0].Title
+	}
+	if len(by) == 0 || d.List().Detail && len(d.List().Groups) == 0 {
+		return name + " report"
+	}
+	return strings.ReplaceAll(name+" by "+strings.ToLower(by[0].Title), "/", " ")
+}
+
+// PreviewRows is how many ordinary rows a preview shows.
+const PreviewRows = 30
+
+// Preview is the start of the list, with the true totals of all of it.
+type Preview struct {
+	query.Plan
+	Rows []table.Row
+	// More is the row, counted from 1, that stands for all those left out; 0 when the list is whole.
+	More int
+}
+
+// Preview runs the list with its prompts' defaults.
+func (d *Draft) Preview(ctx context.Context) (Preview, error) {
+	settings, err := d.Settings(d.scope, nil)
+	if err != nil {
+		return Preview{}, err
+	}
+	question := d.Question(*d.List(), settings)
+	question.Limit = new(min(*cmp.Or(question.Limit, new(int64(PreviewRows+1))), PreviewRows+1))
+	answer, err := d.source.Ask(question)
+	if err != nil {
+		return Preview{}, err
+	}
+	preview := Preview{Plan: answer.Plan}
+	preview.Rows, err = table.Collect(answer.Stream(ctx).Rows)
+	ordinary := 0
+	for i, row := range preview.Rows {
+		if row.Rolled == 0 {
+			if ordinary++; ordinary > PreviewRows {
+				preview.More = i + 1
+			}
+		}
+	}
+	return preview, err
+}
+
+// ValuesOf returns the first of a field's values, to suggest in a filter.
+func (d *Draft) ValuesOf(ctx context.Context, field string) (values []string, err error) {
+	question := query.Question{Query: query.Query{Dimensions: query.Items(formula.QuoteName(field)), Limit: new(int64(report.MaxChoices))}}
+	_, rows, err := d.source.Read(ctx, question)
+	for _, row := range rows {
+		if !row.Values[0].IsNull() {
+			values = append(values, row.Values[0].String())
+		}
+	}
+	return values, err
+}

@@ -1,0 +1,137 @@
+// Package runs does work that takes time, and keeps one record of its state for whoever started it.
+package runs
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"almanac/services/actor"
+	"almanac/services/fault"
+	"almanac/services/store"
+)
+
+// State is how far a run has got.
+type State string
+
+// The states. A run is queued while all of its node's places are taken.
+const (
+	Queued    State = "queued"
+	Running   State = "running"
+	Succeeded State = "succeeded"
+	Failed    State = "failed"
+	Cancelled State = "cancelled"
+)
+
+// Ended reports whether the state is final.
+func (s State) Ended() bool { return s != Queued && s != Running }
+
+// Keep is how long a run's record lasts.
+const Keep = 7 * 24 * time.Hour
+
+// Run is the record of one run.
+type Run struct {
+	ID       string `db:"id"`
+	UserID   string `db:"user_id"`
+	ObjectID string `db:"object_id"`
+	Node     string `db:"node"`
+	State    State  `db:"state"`
+	Error    string `db:"error"`
+	// Input is JSON, which only the kind of run reads.
+	Input     string `db:"input"`
+	StartedAt int64  `db:"started_at"`
+	// Early is what unfinished work has to show already, if anything.
+	Early any `db:"-"`
+}
+
+// Elapsed returns the time since the run was started.
+func (r Run) Elapsed() time.Duration { return time.Since(time.UnixMilli(r.StartedAt)) }
+
+// Service runs work on this node.
+type Service struct {
+	db     *store.DB
+	node   string
+	places chan struct{}
+
+	mu      sync.Mutex
+	active  map[string]*job
+	closed  bool
+	working sync.WaitGroup
+}
+
+// New returns a service that works on so many runs at once. Runs that the node left unfinished when it last
+// stopped are marked as failed.
+func New(ctx context.Context, db *store.DB, node string, places int) (*Service, error) {
+	_, err := db.Exec(ctx, `UPDATE runs SET state = ?, error = ?, finished_at = ? WHERE node = ? AND finished_at IS NULL`,
+		Failed, errStopped.Error(), time.Now().UnixMilli(), node)
+	return &Service{db: db, node: node, places: make(chan struct{}, places), active: map[string]*job{}}, err
+}
+
+// Get returns one of the actor's own runs. Anybody else's looks absent, even to an administrator.
+func (s *Service) Get(ctx context.Context, who actor.Actor, id string) (Run, error) {
+	if job := s.job(id); job != nil {
+		if run := job.snapshot(); run.UserID == who.ID {
+			return run, nil
+		}
+	}
+	var run Run
+	err := s.db.Get(ctx, &run, `SELECT id, user_id, object_id, node, state, error, input, started_at
+		FROM runs WHERE id = ? AND user_id = ?`, id, who.ID)
+	if store.IsNoRows(err) {
+		err = fault.New(fault.NotFound, "there is no such run")
+	}
+	return run, err
+}
+
+// Wait returns the run once it has ended or enough says so, and at the latest after patience.
+func (s *Service) Wait(ctx context.Context, who actor.Actor, id string, patience time.Duration, enough func(Run) bool) (Run, error) {
+	const poll = 250 * time.Millisecond // for a run that another node has
+	for deadline := time.Now().Add(patience); ; {
+		var changed <-chan struct{}
+		if job := s.job(id); job != nil {
+			changed = job.changes()
+		}
+		run, err := s.Get(ctx, who, id)
+		left := time.Until(deadline)
+		if err != nil || run.State.Ended() || left <= 0 || enough != nil && enough(run) {
+			return run, err
+		}
+		select {
+		case <-changed:
+		case <-time.After(min(poll, left)):
+		case <-ctx.Done():
+			return run, ctx.Err()
+		}
+	}
+}
+
+// Cancel stops one of the actor's runs, and returns it once its work has stopped. An ended run stays as it is.
+func (s *Service) Cancel(ctx context.Context, who actor.Actor, id string) (Run, error) {
+	run, err := s.Get(ctx, who, id)
+	if err != nil || run.State.Ended() {
+		return run, err
+	}
+	if job := s.job(id); job != nil {
+		job.cancel(errCancelled)
+	} else if err := s.finish(ctx, id, Cancelled, ""); err != nil {
+		return run, err
+	}
+	return s.Wait(ctx, who, id, time.Minute, nil)
+}
+
+// Sweep deletes the records of old runs.
+func (s *Service) Sweep(ctx context.Context) error {
+	_, err := s.db.Exec(ctx, `DELETE FROM runs WHERE started_at < ?`, time.Now().Add(-Keep).UnixMilli())
+	return err
+}
+
+// Close stops all work, and waits until that is recorded.
+func (s *Service) Close() {
+	s.mu.Lock()
+	s.closed = true
+	for _, job := range s.active {
+		job.cancel(errStopped)
+	}
+	s.mu.Unlock()
+	s.working.Wait()
+}
