@@ -31,7 +31,7 @@ type Auth struct {
 }
 
 // NewAuth returns an Auth whose cookies suit the public URL. It believes X-Forwarded-For only from the proxies.
-func NewAuth(people *identity.Service, shared store.Shared, publicURL *url.URL, proxies []netip.Prefix) *Auth {
+func NewAuth(people *identity.Service, shared store.Shared, publicURL *url.URL, proxies []netip.Prefix, secretKey []byte) *Auth {
 	// Lax, so that a link to a report from elsewhere opens signed in.
 	options := sessions.Options{Path: "/", MaxAge: int(loginLifetime.Seconds()), HttpOnly: true, SameSite: http.SameSiteLaxMode}
 	prefix := ""
@@ -39,7 +39,7 @@ func NewAuth(people *identity.Service, shared store.Shared, publicURL *url.URL, 
 		options.Secure, prefix = true, "__Host-" // the prefix keeps sibling domains from setting them
 	}
 	return &Auth{
-		people: people, sessions: sessionStore{shared, options}, proxies: proxies,
+		people: people, sessions: newSessionStore(shared, options, secretKey), proxies: proxies,
 		sessionCookie: prefix + "almanac_session", browserCookie: prefix + "almanac_browser",
 	}
 }

@@ -4,10 +4,10 @@ import (
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
-	"encoding/json"
 	"net/http"
 	"time"
 
+	"github.com/gorilla/securecookie"
 	"github.com/gorilla/sessions"
 
 	"almanac/services/store"
@@ -17,16 +17,21 @@ import (
 type sessionStore struct {
 	shared  store.Shared
 	options sessions.Options
+	// signer binds a session's values to its id, so that writing to the store neither makes nor alters a session.
+	signer securecookie.Codec
 }
 
-var _ sessions.Store = sessionStore{}
+func newSessionStore(shared store.Shared, options sessions.Options, secretKey []byte) sessionStore {
+	signer := securecookie.New(secretKey, nil).MaxAge(options.MaxAge).SetSerializer(securecookie.JSONEncoder{})
+	return sessionStore{shared: shared, options: options, signer: signer}
+}
 
 // Get implements sessions.Store. A session is read once in a request, so it skips gorilla's registry.
 func (s sessionStore) Get(r *http.Request, name string) (*sessions.Session, error) {
 	return s.New(r, name)
 }
 
-// New implements sessions.Store. An id that the server does not hold is not adopted.
+// New implements sessions.Store. An id that the server does not hold, or did not sign, is not adopted.
 func (s sessionStore) New(r *http.Request, name string) (*sessions.Session, error) {
 	session := s.empty(name)
 	id := cookieValue(r, name)
@@ -38,12 +43,13 @@ func (s sessionStore) New(r *http.Request, name string) (*sessions.Session, erro
 		return session, err
 	}
 	var values map[string]string
-	err = json.Unmarshal(stored, &values)
-	for key, value := range values {
-		session.Values[key] = value
+	if s.signer.Decode(sessionKey(id), string(stored), &values) == nil {
+		for key, value := range values {
+			session.Values[key] = value
+		}
+		session.ID, session.IsNew = id, false
 	}
-	session.ID, session.IsNew = id, false
-	return session, err
+	return session, nil
 }
 
 func (s sessionStore) empty(name string) *sessions.Session {
@@ -62,15 +68,15 @@ func (s sessionStore) Save(r *http.Request, w http.ResponseWriter, session *sess
 	for key, value := range session.Values {
 		values[key.(string)] = value
 	}
-	stored, err := json.Marshal(values)
-	if err != nil {
-		return err
-	}
 	if session.ID == "" {
 		session.ID = rand.Text()
 	}
+	stored, err := s.signer.Encode(sessionKey(session.ID), values)
+	if err != nil {
+		return err
+	}
 	lifetime := time.Duration(session.Options.MaxAge) * time.Second
-	if err := s.shared.Set(r.Context(), sessionKey(session.ID), stored, lifetime); err != nil {
+	if err := s.shared.Set(r.Context(), sessionKey(session.ID), []byte(stored), lifetime); err != nil {
 		return err
 	}
 	http.SetCookie(w, sessions.NewCookie(session.Name(), session.ID, session.Options))

@@ -2,6 +2,10 @@
 package people
 
 import (
+	"net/http"
+	"strconv"
+
+	"github.com/a-h/templ"
 	"github.com/go-chi/chi/v5"
 
 	"almanac/handlers/web"
@@ -26,4 +30,74 @@ func (h Handlers) PublicRoutes(r chi.Router) {
 
 // Routes adds the pages for signed-in users.
 func (h Handlers) Routes(r chi.Router) {
+	r.Get("/account", web.Handle(h.accountShow))
+	dialog(r, "/account/password", h.accountPassword)
+	dialog(r, "/users/{user}/token", h.tokenCreate)
+	r.Post("/tokens/{token}/revoke", web.Handle(h.tokenRevoke))
+
+	r = r.With(requireAdmin)
+	r.Get("/admin", http.RedirectHandler("/admin/users", http.StatusSeeOther).ServeHTTP)
+	r.Get("/admin/users", web.Handle(h.userList))
+	dialog(r, "/admin/users/new", h.userCreate)
+	r.Get("/admin/users/suggestions", web.Handle(h.userSuggest))
+	r.Get("/admin/users/{user}", web.Handle(h.userShow))
+	dialog(r, "/admin/users/{user}/email", h.userEmail)
+	dialog(r, "/admin/users/{user}/password", h.userPassword)
+	dialog(r, "/admin/users/{user}/attribute", h.userAttribute)
+	dialog(r, "/admin/users/{user}/join", h.userJoin)
+	r.Post("/admin/users/{user}/leave", web.Handle(h.userLeave))
+	r.Post("/admin/users/{user}/link", web.Handle(h.userLink))
+	r.Post("/admin/users/{user}/disable", web.Handle(h.userSetDisabled(true, "User disabled")))
+	r.Post("/admin/users/{user}/enable", web.Handle(h.userSetDisabled(false, "User enabled")))
+	r.Post("/admin/users/{user}/delete", web.Handle(h.userDelete))
+	r.Get("/admin/groups", web.Handle(h.groupList))
+	dialog(r, "/admin/groups/new", h.groupCreate)
+	r.Get("/admin/groups/{group}", web.Handle(h.groupShow))
+	dialog(r, "/admin/groups/{group}/member", h.groupAddMember)
+	r.Post("/admin/groups/{group}/delete", web.Handle(h.groupDelete))
+	r.Get("/admin/attributes", web.Handle(h.attributeList))
+	r.Get("/admin/tokens", web.Handle(h.tokenList))
+}
+
+// dialog routes to one handler both the GET that opens a form and the POST that sends it.
+func dialog(r chi.Router, pattern string, handler func(http.ResponseWriter, *http.Request) error) {
+	r.Get(pattern, web.Handle(handler))
+	r.Post(pattern, web.Handle(handler))
+}
+
+// submit shows the form for a GET. For a POST it runs save, and shows the form again if that fails.
+func submit(w http.ResponseWriter, r *http.Request, form func(error) templ.Component, save func() error) error {
+	var refusal error
+	if r.Method == http.MethodPost {
+		if refusal = save(); refusal == nil {
+			return nil
+		}
+	}
+	return web.RenderForm(w, r, refusal, form(refusal))
+}
+
+// finish returns to the page with the good news, unless the change failed.
+func finish(w http.ResponseWriter, r *http.Request, err error, news string) error {
+	if err != nil {
+		return err
+	}
+	web.Flash(w, news)
+	return web.Back(w, r)
+}
+
+// requireAdmin covers the empty forms too, which ask the service nothing.
+func requireAdmin(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if err := identity.RequireAdmin(web.Actor(r)); err != nil {
+			web.Fail(w, r, err)
+			return
+		}
+		next.ServeHTTP(w, r)
+	})
+}
+
+// pageNumber is 0 for anything but a number, which the service takes as the first page.
+func pageNumber(r *http.Request) int {
+	number, _ := strconv.Atoi(r.FormValue("page"))
+	return number
 }
