@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/a-h/templ"
@@ -114,9 +115,9 @@ func Back(w http.ResponseWriter, r *http.Request) error {
 
 // LocalAddress returns address if it is a path on this server, and "/" if a browser might take it anywhere else.
 func LocalAddress(address string) string {
-	// Browsers read a backslash as a slash. Parse refuses the tabs and line ends that they would drop.
-	_, err := url.Parse(address)
-	if err != nil || !strings.HasPrefix(address, "/") || strings.HasPrefix(address, "//") || strings.Contains(address, `\`) {
+	// Browsers read a backslash as a slash, and drop tabs and line ends.
+	misread := func(r rune) bool { return r == '\\' || unicode.IsControl(r) }
+	if !strings.HasPrefix(address, "/") || strings.HasPrefix(address, "//") || strings.ContainsFunc(address, misread) {
 		return "/"
 	}
 	return address
