@@ -2,6 +2,8 @@ package content
 
 import (
 	"context"
+	"crypto/sha256"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -34,6 +36,11 @@ func (r Rules) rightOf(groups ...string) Right {
 
 func (r Rules) equal(other Rules) bool {
 	return len(r) == len(other) && !slices.ContainsFunc(r.Groups(), func(group string) bool { return r[group] != other.rightOf(group) })
+}
+
+// Stamp is equal for equal rules, and never "".
+func (r Rules) Stamp() string {
+	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%#v", r)))
 }
 
 // within returns rules that give no group more than either r or limit does.
@@ -101,7 +108,8 @@ func (l *Library) Access(ctx context.Context, a actor.Actor, id string) (Access,
 }
 
 // SetRules gives an object its own rules or, with nil, its folder's. It refuses to lock the actor out.
-func (l *Library) SetRules(ctx context.Context, a actor.Actor, id string, rules Rules) error {
+// seen is the Stamp of the own rules that the actor started from, or "" to replace whatever is there.
+func (l *Library) SetRules(ctx context.Context, a actor.Actor, id string, rules Rules, seen string) error {
 	return l.change(ctx, func(tx *store.Tx) error {
 		r := reader{tx, a}
 		object, err := r.get(ctx, id, View)
@@ -110,6 +118,13 @@ func (l *Library) SetRules(ctx context.Context, a actor.Actor, id string, rules 
 		}
 		if err := checkRulesChange(object, rules); err != nil {
 			return err
+		}
+		present, err := r.ownRules(ctx, object)
+		if err != nil || present.Stamp() == rules.Stamp() {
+			return err
+		}
+		if seen != "" && seen != present.Stamp() {
+			return fault.New(fault.Conflict, "somebody changed these rules while you were working: close this and look again")
 		}
 		if err := writeRules(ctx, tx, id, rules, false); err != nil {
 			return err

@@ -22,7 +22,7 @@ func (l *Library) Copy(ctx context.Context, a actor.Actor, id, folderID, name st
 		if original.IsBuiltIn() {
 			return fault.New(fault.Forbidden, "%q cannot be copied; what it holds can", original.Name)
 		}
-		if isWithin(folder, original) {
+		if folder.IsWithin(original) {
 			return fault.New(fault.Invalid, "a folder cannot be copied into itself: choose one outside %q", original.Name)
 		}
 		c := copier{batch: b, destination: folder, copies: map[string]string{}}

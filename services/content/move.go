@@ -28,7 +28,7 @@ func (l *Library) Move(ctx context.Context, a actor.Actor, id, folderID string) 
 		if err != nil {
 			return err
 		}
-		if isWithin(folder, object) {
+		if folder.IsWithin(object) {
 			return fault.New(fault.Invalid, "a folder cannot be moved into itself: choose one outside %q", object.Name)
 		}
 		return place(ctx, r, tx, object, folder, object.Name)

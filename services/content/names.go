@@ -113,7 +113,7 @@ func childOf(folder Object, id, name, kind string) Object {
 	}
 }
 
-// isWithin reports whether inner is outer, or lies under it.
-func isWithin(inner, outer Object) bool {
-	return strings.HasPrefix(pathKey(inner.Path)+"/", pathKey(outer.Path)+"/")
+// IsWithin reports whether the object is the folder, or lies under it. Nothing lies under a folder in the bin.
+func (o Object) IsWithin(folder Object) bool {
+	return folder.binID == "" && strings.HasPrefix(pathKey(o.Path)+"/", pathKey(folder.Path)+"/")
 }

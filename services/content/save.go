@@ -28,7 +28,17 @@ type Change struct {
 // A taken name and a stale BaseVersion are Conflicts; only the first has a Field.
 // The error of a change that would break other objects unwraps to a *Breakage.
 func (l *Library) Save(ctx context.Context, a actor.Actor, change Change) (Object, error) {
-	items, err := l.runBatch(ctx, a, batchOptions{force: change.Force}, func(b *batch) error {
+	return l.save(ctx, a, change, false)
+}
+
+// Check returns the error that Save would, and publishes nothing.
+func (l *Library) Check(ctx context.Context, a actor.Actor, change Change) error {
+	_, err := l.save(ctx, a, change, true)
+	return err
+}
+
+func (l *Library) save(ctx context.Context, a actor.Actor, change Change, dryRun bool) (Object, error) {
+	items, err := l.runBatch(ctx, a, batchOptions{force: change.Force, dryRun: dryRun}, func(b *batch) error {
 		it, err := b.itemFor(ctx, change)
 		if err != nil {
 			return err

@@ -1,0 +1,122 @@
+// Package library draws the home page, folders, search and the bin, and the header and dialogs of any object.
+package library
+
+import (
+	"cmp"
+	"context"
+	"net/url"
+	"path"
+	"strconv"
+	"strings"
+
+	"almanac/services/content"
+	"almanac/views/ui"
+)
+
+// URL returns the address of an object's page.
+func URL(object content.Object) string {
+	if object.Path == "/" {
+		return "/library"
+	}
+	names := strings.Split(object.Path, "/")
+	for i, name := range names {
+		names[i] = url.PathEscape(name)
+	}
+	return "/library" + strings.Join(names, "/")
+}
+
+// ActionURL returns the address of something to do with an object, such as "rename".
+func ActionURL(object content.Object, action string) string {
+	return "/objects/" + object.ID + "/" + action
+}
+
+func versionURL(object content.Object, action string, number int) string {
+	return ActionURL(object, action) + "?version=" + strconv.Itoa(number)
+}
+
+// Paging says which page of a list is shown.
+type Paging struct {
+	Number  int // from 1
+	HasNext bool
+}
+
+func page(title string, section ui.Section) ui.Page {
+	return ui.Page{Title: title, Section: section, CSS: []string{"library", "object"}}
+}
+
+// nameOf returns what the reader calls an object.
+func nameOf(ctx context.Context, object content.Object) string {
+	if object.IsOwnFolderOf(ui.Actor(ctx)) {
+		return "My folder"
+	}
+	return object.Name
+}
+
+// placeOf returns the folder that holds an object, as text.
+func placeOf(object content.Object) string { return spaced(path.Dir(object.Path)) }
+
+func spaced(folderPath string) string {
+	return cmp.Or(strings.ReplaceAll(folderPath[1:], "/", " / "), "Library")
+}
+
+// crumbs leads from the top of the library to the object's folder.
+func crumbs(ctx context.Context, object content.Object) []ui.Link {
+	if object.ID == content.RootID {
+		return nil
+	}
+	links := []ui.Link{{Label: "Library", URL: "/library"}}
+	for _, folder := range object.Trail {
+		links = append(links, ui.Link{Label: nameOf(ctx, folder), URL: URL(folder)})
+	}
+	return links
+}
+
+func heading(ctx context.Context, object content.Object, title string) ui.Heading {
+	h := ui.Heading{Title: cmp.Or(title, nameOf(ctx, object)), Crumbs: crumbs(ctx, object)}
+	if h.Title != nameOf(ctx, object) { // the name is what Rename and the folder's page show
+		h.Crumbs = append(h.Crumbs, ui.Link{Label: object.Name})
+	}
+	if !object.IsBuiltIn() {
+		h.Beside = Star(object)
+	}
+	return h
+}
+
+func folderOptions(ctx context.Context, folders []content.Object) []ui.Option {
+	options := make([]ui.Option, len(folders))
+	own := content.Object{Path: "/"}
+	for i, folder := range folders {
+		label := spaced(folder.Path)
+		if folder.IsOwnFolderOf(ui.Actor(ctx)) {
+			own, label = folder, nameOf(ctx, folder)
+		} else if below, ok := strings.CutPrefix(folder.Path, own.Path+"/"); ok {
+			label = spaced("/" + nameOf(ctx, own) + "/" + below)
+		}
+		options[i] = ui.Option{Value: folder.ID, Label: label}
+	}
+	return options
+}
+
+func iconOf(object content.Object) string {
+	switch {
+	case object.IsPersonalFolder():
+		return "folder-lock"
+	case object.Kind == content.Folder:
+		return "folder"
+	case object.Kind == "dataset":
+		return "database"
+	}
+	return "file-text"
+}
+
+func capitalised(word string) string { return strings.ToUpper(word[:1]) + word[1:] }
+
+// about returns the line that goes under an object's name in a list.
+func about(object content.Object) string {
+	if object.Title == object.Name {
+		return object.Description
+	}
+	return cmp.Or(object.Description, object.Title)
+}
+
+func quoted(name string) string { return "“" + name + "”" }
