@@ -7,22 +7,24 @@ import (
 
 // writeAbout adds a sheet for all that would be in the way above a list: the title, prompts, dates, figures and text.
 func (b *workbook) writeAbout(doc Document) error {
-	s, err := b.openSheet("About", sheetSetup{widths: []int{28, widestText}})
+	const labelsWidth = 28
+	s, err := b.openSheet("About", sheetSetup{widths: []int{labelsWidth, widestText}})
 	if err != nil {
 		return err
 	}
-	addRow := func(label string, emphasis emphasis, value func()) {
-		s.startRow(0)
-		s.text(label, cellStyle{emphasis: emphasis, wrap: value != nil})
-		if value != nil {
-			value()
-		}
+	addRow := func(label string, lines int, value func()) {
+		s.startRow(0, max(lines, wrappedLines(label, labelsWidth)))
+		s.text(label, cellStyle{emphasis: strong, wrap: true})
+		value()
 		_ = s.endRow() // close reports it
 	}
 	addText := func(label, text string) {
-		addRow(label, strong, func() { s.text(strings.TrimSpace(text), cellStyle{wrap: true}) })
+		text = strings.TrimSpace(text)
+		addRow(label, wrappedLines(text, widestText), func() { s.text(text, cellStyle{wrap: true}) })
 	}
-	addRow(doc.Title, titleRow, nil)
+	s.startRow(0, 2)
+	s.text(doc.Title, cellStyle{emphasis: titleRow})
+	_ = s.endRow()
 	s.row++
 	for _, fact := range slices.Concat(doc.Prompts, doc.dates()) {
 		addText(fact.Label, fact.Value)
@@ -41,8 +43,16 @@ func (b *workbook) writeAbout(doc Document) error {
 		}
 		s.row++
 		for _, f := range figures {
-			addRow(f.label, strong, func() { newTypedColumn(f.column).write(s, f.value, ordinary) })
+			addRow(f.label, 1, func() { newTypedColumn(f.column).write(s, f.value, ordinary) })
 		}
 	}
 	return s.close(0)
+}
+
+// wrappedLines estimates the lines that text takes in a column. Not every spreadsheet fits a row to its text.
+func wrappedLines(text string, width int) (lines int) {
+	for paragraph := range strings.SplitSeq(text, "\n") {
+		lines += 1 + characterWidth([]byte(paragraph))/width
+	}
+	return lines
 }

@@ -62,7 +62,7 @@ func (l *sheetList) nextSheet() (err error) {
 	if l.sheet, err = l.book.openSheet(l.title, l.setup); err != nil {
 		return err
 	}
-	l.sheet.startRow(0)
+	l.sheet.startRow(0, 1)
 	for _, column := range l.Columns {
 		l.sheet.text(heading(column), cellStyle{emphasis: columnHeadings, right: column.Type.IsNumber()})
 	}
@@ -93,7 +93,7 @@ func (l *sheetList) write(line table.Line) error {
 			return err
 		}
 	}
-	l.sheet.startRow(min(line.Depth, deepestOutline))
+	l.sheet.startRow(min(line.Depth, deepestOutline), 1)
 	for i, column := range l.typed {
 		switch {
 		case line.Kind != table.Detail && i == line.Depth:

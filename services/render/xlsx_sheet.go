@@ -77,13 +77,17 @@ func (s *worksheet) printf(format string, args ...any) {
 
 func (s *worksheet) isFull() bool { return s.row >= s.book.sheetRows || s.size > sheetBytes }
 
-// startRow opens the next row, at that level of the outline.
-func (s *worksheet) startRow(level int) {
+// startRow opens the next row, at that level of the outline, and tall enough for that many lines of text.
+func (s *worksheet) startRow(level, lines int) {
+	const lineHeight = 15
 	s.row++
 	s.column, s.rowNumber = 0, strconv.AppendInt(s.rowNumber[:0], int64(s.row), 10)
 	s.pending = append(append(s.pending, `<row r="`...), s.rowNumber...)
 	if level > 0 {
 		s.pending = strconv.AppendInt(append(s.pending, `" outlineLevel="`...), int64(level), 10)
+	}
+	if lines > 1 {
+		s.printf(`" customHeight="1" ht="%d`, min(lines*lineHeight, excelize.MaxRowHeight))
 	}
 	s.pending = append(s.pending, `">`...)
 }

@@ -158,3 +158,8 @@ func TestXLSXAbout(t *testing.T) {
 	equal(t, shownRows(readWorkbook(t, doc), "About"),
 		"Orders\n\nRegion|=Europe\nRun on|3 Mar 2026 06:00 UTC\n\nNote|Net of returns.\n\nRevenue|$1,500.00")
 }
+
+func TestXLSXAboutShowsAllOfAText(t *testing.T) {
+	book := readWorkbook(t, document(Block{Text: strings.Repeat("Net of returns. ", 10) + "\nIn dollars."}))
+	equal(t, must(book.GetRowHeight("About", 4)), 4*15)
+}
