@@ -80,7 +80,7 @@ func (p *Page) saveScreenshot(name string) error {
 // keepEvidence records where a failed test stopped.
 func (p *Page) keepEvidence() {
 	name := "failed-" + strings.ReplaceAll(p.t.Name(), "/", "-")
-	text, _ := try(p, chromedp.Evaluate[string](`location.href + "\n" + document.body.innerText.slice(0, 1500)`))
+	text, _ := try(p, chromedp.Evaluate[string](`location.href + "\n" + document.body.innerText.replace(/\s+/g, " ").slice(0, 1500)`))
 	if p.saveScreenshot(name) == nil {
 		p.t.Logf("tests/screenshots/%s.png shows the page, which was %s", name, text)
 	}
