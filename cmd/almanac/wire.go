@@ -1,0 +1,120 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"log/slog"
+	"net/http"
+	"net/url"
+	"os"
+	"path/filepath"
+	"runtime"
+	"time"
+
+	"github.com/go-chi/chi/v5"
+
+	"almanac/handlers"
+	"almanac/handlers/api"
+	"almanac/handlers/portal/data"
+	"almanac/handlers/portal/library"
+	"almanac/handlers/portal/people"
+	"almanac/handlers/portal/studio"
+	"almanac/handlers/portal/viewer"
+	"almanac/handlers/web"
+	"almanac/services/answers"
+	"almanac/services/answers/stored"
+	"almanac/services/content"
+	"almanac/services/dataset"
+	"almanac/services/engine"
+	"almanac/services/identity"
+	"almanac/services/render"
+	"almanac/services/report"
+	"almanac/services/runs"
+)
+
+// node is every service, joined up.
+type node struct {
+	queries, loader *engine.Engine
+	shelf           *stored.Shelf
+	people          *identity.Service
+	library         *content.Library
+	runs            *runs.Service
+	datasets        *dataset.Service
+	answers         *answers.Service
+	reports         *report.Service
+	handler         http.Handler
+}
+
+func (c *ServeCmd) newNode(ctx context.Context, s stores, publicURL *url.URL) (*node, error) {
+	fonts := render.NewFonts(c.Font)
+	err := fonts.Check()
+	if err != nil {
+		return nil, err
+	}
+	n := &node{
+		queries: c.newEngine(s, "queries", 15*time.Minute), loader: c.newEngine(s, "loads", 5*time.Second),
+		people: identity.New(s.DB, s.Shared), library: content.New(s.DB, s.Files),
+	}
+	if n.shelf, err = stored.NewShelf(filepath.Join(c.Data, "results"), c.ResultsDisk<<20, c.ResultsKeep); err != nil {
+		return nil, err
+	}
+	host, _ := os.Hostname()
+	// More places than cores, so that a quick report is not stuck behind a few slow ones.
+	if n.runs, err = runs.New(ctx, s.DB, cmp.Or(c.Node, host, "almanac"), 8*runtime.GOMAXPROCS(0)); err != nil {
+		return nil, err
+	}
+	n.datasets = dataset.New(n.library, s.Files, s.Shared, n.loader)
+	n.answers = answers.New(n.library, s.Files, n.queries, n.shelf)
+	n.reports = report.New(n.library, n.answers, n.runs, fonts)
+	n.library.Register(dataset.Kind, n.datasets)
+	n.library.Register(report.Kind, n.reports)
+	n.handler, err = c.newHandler(n, s, publicURL)
+	return n, err
+}
+
+func (c *ServeCmd) newEngine(s stores, name string, idleExit time.Duration) *engine.Engine {
+	return engine.New(engine.Config{
+		Dirs: []string{s.Files.Root()}, SpillDir: filepath.Join(c.Data, "spill-"+name), MemoryMB: c.EngineMemory, IdleExit: idleExit,
+	})
+}
+
+func (c *ServeCmd) newHandler(n *node, s stores, publicURL *url.URL) (http.Handler, error) {
+	guard, err := web.Guard(publicURL)
+	if err != nil {
+		return nil, err
+	}
+	auth := web.NewAuth(n.people, s.Shared, publicURL, c.TrustedProxy, s.SecretKey)
+	peoplePages := people.Handlers{People: n.people, Auth: auth, PublicURL: publicURL.String()}
+	dataPages := data.Handlers{Datasets: n.datasets, Library: n.library, Answers: n.answers}
+	viewerPages := viewer.Handlers{Library: n.library, Reports: n.reports}
+	studioPages := studio.Handlers{Library: n.library, Answers: n.answers}
+	libraryPages := library.Handlers{Library: n.library, People: n.people, Pages: map[string]library.Page{
+		dataset.Kind: dataPages.Page, report.Kind: viewerPages.Page,
+	}}
+	return handlers.Site{
+		Guard: guard, Auth: auth, Check: s.check, Public: peoplePages.PublicRoutes,
+		Portal: []func(chi.Router){peoplePages.Routes, libraryPages.Routes, dataPages.Routes, viewerPages.Routes, studioPages.Routes},
+		API:    api.Handlers{Identity: n.people, Library: n.library, Answers: n.answers, Reports: n.reports},
+	}.Router(), nil
+}
+
+// tidy deletes what has expired, now and then, until ctx is done.
+func (n *node) tidy(ctx context.Context) {
+	for pause := time.Minute; ; pause = 10 * time.Minute {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(pause):
+		}
+		if err := errors.Join(n.shelf.Sweep(), n.runs.Sweep(ctx), n.library.Sweep(ctx)); err != nil && ctx.Err() == nil {
+			slog.Error("clean-up failed", "error", err)
+		}
+	}
+}
+
+func (n *node) close() {
+	n.runs.Close()
+	n.queries.Close()
+	n.loader.Close()
+}

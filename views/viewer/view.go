@@ -1,0 +1,108 @@
+// Package viewer draws a report's run: prompts, a page of rows, and the ways to move through it.
+package viewer
+
+import (
+	"fmt"
+	"maps"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/a-h/templ"
+	"github.com/dustin/go-humanize"
+
+	"almanac/services/content"
+	"almanac/services/query"
+	"almanac/services/report"
+	"almanac/views/grid"
+	"almanac/views/library"
+)
+
+// View is what the viewer shows.
+type View struct {
+	State
+	Report content.Object
+	// Current is the run; its page is nil while the reader waits, or if it did not succeed.
+	Current report.Run
+	Shown   *report.Page
+	// Pages is 0 until the whole run is ready.
+	Pages, RowCount int64
+	// Match is set when a search has just been made.
+	Match           *report.Match
+	Outdated, Rerun bool
+	// Pending repeats the request that is waiting for the run.
+	Pending url.Values
+}
+
+// Address returns the address of one of the viewer's actions on a report.
+func Address(id, action string) string { return "/reports/" + id + "/" + action }
+
+func (v View) address(action string) string { return Address(v.Report.ID, action) }
+
+// link leads to another state: in place, or in a new tab.
+func (v View) link(to State) templ.Attributes {
+	return templ.Attributes{"href": to.At(library.URL(v.Report)), "hx-get": to.At(v.address("view"))}
+}
+
+// restart is the request for a new run, which stops this one if it is still at work.
+func (v View) restart(change func(*State)) url.Values {
+	state := v.Afresh()
+	change(&state)
+	values := state.Values()
+	values.Set("replaces", v.Run)
+	return values
+}
+
+func (v View) again() templ.Attributes {
+	return templ.Attributes{"hx-get": withQuery(v.address("view"), v.restart(func(*State) {}))}
+}
+
+func (v View) without(prompt string) url.Values {
+	return v.restart(func(state *State) { state.Params[prompt] = nil })
+}
+
+func (v View) grid(part int) grid.Grid {
+	section := v.Shown.Sections[part]
+	return grid.Grid{
+		Shape: section.Shape, Rows: section.Rows, Before: section.Before, SortedBy: section.SortedBy,
+		Focus: int(v.Row - section.Position), Sought: v.Find,
+		Sort: func(order query.Order) templ.Attributes {
+			if !section.Sortable[order.Column] {
+				return nil
+			}
+			sorted := v.restart(func(state *State) {
+				state.Orders = map[int]query.Order{}
+				maps.Copy(state.Orders, v.Orders)
+				state.Orders[part] = order
+			})
+			return templ.Attributes{"hx-get": withQuery(v.address("view"), sorted)}
+		},
+	}
+}
+
+func (v View) hasList() (list, grouped bool) {
+	for _, part := range v.Current.Parts {
+		list, grouped = list || part.Type == report.List, grouped || part.Shape.Groups > 0
+	}
+	return list, grouped
+}
+
+func except(values url.Values, keys ...string) url.Values {
+	for _, key := range keys {
+		values.Del(key)
+	}
+	return values
+}
+
+func counted(count int64, noun string) string {
+	if count != 1 {
+		noun += "s"
+	}
+	return humanize.Comma(count) + " " + noun
+}
+
+func clock(elapsed time.Duration) string {
+	return fmt.Sprintf("%d:%02d", int(elapsed.Minutes()), int(elapsed.Seconds())%60)
+}
+
+func paragraphs(text string) []string { return strings.Split(strings.TrimSpace(text), "\n\n") }
