@@ -28,11 +28,11 @@ func (in *applyRequest) Resolve(ctx huma.Context) []error {
 	return nil
 }
 
-type applied struct {
+type applyAnswer struct {
 	Objects []content.Applied `json:"objects"`
 }
 
-func (h Handlers) treeApply(ctx context.Context, in *applyRequest) (*body[applied], error) {
+func (h Handlers) treeApply(ctx context.Context, in *applyRequest) (*body[applyAnswer], error) {
 	objects, err := h.Library.Apply(ctx, web.ActorOf(ctx), in.archive, in.DryRun)
-	return &body[applied]{applied{objects}}, err
+	return &body[applyAnswer]{applyAnswer{objects}}, err
 }
