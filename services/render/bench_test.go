@@ -8,8 +8,8 @@ import (
 	"almanac/services/table"
 )
 
-// sales has eight columns and about that many rows. With groups, it has totals for two levels.
-func sales(rows, groups int) Document {
+// sales has eight columns and about 100,000 rows. With groups, it has totals for two levels.
+func sales(groups int) Document {
 	money := table.Format{Currency: "USD"}
 	shape := table.Shape{Dimensions: 6, Groups: groups, Totals: groups > 0, Columns: []table.Column{
 		{Name: "Region", Type: table.Text}, {Name: "Category", Type: table.Text}, {Name: "Order", Type: table.Integer},
@@ -17,7 +17,7 @@ func sales(rows, groups int) Document {
 		{Name: "Quantity", Type: table.Integer, Measure: true}, {Name: "Price", Type: table.Decimal, Scale: 2, Measure: true, Format: money},
 	}}
 	var all []table.Row
-	const regions, categories = 8, 20
+	const rows, regions, categories = 100_000, 8, 20
 	for group := range regions * categories {
 		region, category := fmt.Sprint("Region ", group/categories), fmt.Sprint("Category ", group%categories)
 		for range rows / (regions * categories) {
@@ -48,7 +48,7 @@ func benchmark(b *testing.B, write func(io.Writer, Document) error, doc Document
 	}
 }
 
-func BenchmarkCSV(b *testing.B)  { benchmark(b, CSV, sales(100_000, 0)) }
-func BenchmarkJSON(b *testing.B) { benchmark(b, JSON, sales(100_000, 0)) }
-func BenchmarkXLSX(b *testing.B) { benchmark(b, XLSX, sales(100_000, 0)) }
-func BenchmarkPDF(b *testing.B)  { benchmark(b, writePDF, sales(100_000, 2)) }
+func BenchmarkCSV(b *testing.B)  { benchmark(b, CSV, sales(0)) }
+func BenchmarkJSON(b *testing.B) { benchmark(b, JSON, sales(0)) }
+func BenchmarkXLSX(b *testing.B) { benchmark(b, XLSX, sales(0)) }
+func BenchmarkPDF(b *testing.B)  { benchmark(b, writePDF, sales(2)) }

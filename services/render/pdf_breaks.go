@@ -141,7 +141,7 @@ func (w *listWriter) turnPage() {
 
 func (w *listWriter) drawLine(row *listRow, line int) {
 	if row.kind == table.Heading && row.depth == 0 || row.kind == table.GrandTotal {
-		w.canvas.fill(desk, sideMargin, w.y, w.pager.width(), w.lineRoom(row, line))
+		w.canvas.fill(desk, sideMargin, w.y, w.width(), w.lineRoom(row, line))
 	}
 	if line == 0 && row.kind == table.Subtotal {
 		w.rule(muted, 0.4)
@@ -176,5 +176,5 @@ func (w *listWriter) drawText(row *listRow, line int) {
 
 // rule draws a line across the page, just above what comes next.
 func (w *listWriter) rule(colour colour, thickness float64) {
-	w.canvas.fill(colour, sideMargin, w.y-thickness, w.pager.width(), thickness)
+	w.canvas.fill(colour, sideMargin, w.y-thickness, w.width(), thickness)
 }

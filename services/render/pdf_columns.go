@@ -186,16 +186,17 @@ func (l *measuredList) bands(width float64, digits textStyle) []band {
 		repeated, first = append(repeated, key), 1
 	}
 	var bands []band
-	for from, to := first, 0; from < len(l.columns); from = to {
+	for from := first; from < len(l.columns); {
 		with := func(to int) []listColumn { return l.withLabels(slices.Concat(repeated, l.columns[from:to])) }
-		for to = from + 1; to < len(l.columns) && easyWidthOf(with(to+1)) <= width; {
+		to := from + 1
+		for to < len(l.columns) && easyWidthOf(with(to+1)) <= width {
 			to++
 		}
 		caption := fmt.Sprintf("Columns %d to %d of %d", from+1, to, len(l.columns))
 		if from == first {
 			caption = fmt.Sprintf("Columns 1 to %d of %d", to, len(l.columns))
 		}
-		bands = append(bands, band{spread(with(to), width, scale), scale, caption})
+		bands, from = append(bands, band{spread(with(to), width, scale), scale, caption}), to
 	}
 	return bands
 }

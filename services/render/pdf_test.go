@@ -67,7 +67,7 @@ func readWords(t *testing.T, doc Document) (count map[string]int, landscape bool
 	word := regexp.MustCompile(`xMin="(.*?)" yMin="(.*?)" xMax="(.*?)" yMax="(.*?)">(.*?)<`)
 	count = map[string]int{}
 	for _, page := range strings.Split(poppler(t, doc, "pdftotext", "-bbox", "FILE", "-"), `<page width="`)[1:] {
-		width := number(page[:strings.Index(page, `"`)])
+		width := number(strings.SplitN(page, `"`, 2)[0])
 		landscape = width > shortSide+1
 		spans := map[string][][2]float64{} // by line
 		for _, m := range word.FindAllStringSubmatch(page, -1) {
@@ -219,10 +219,10 @@ func TestPDFFitsAnyNumberOfColumns(t *testing.T) {
 func TestPDFBookmarks(t *testing.T) {
 	b, _ := groupedOrders([][]int{{60, 1}, {1}})
 	b.Title = "São Paulo 😀"
-	outline := poppler(t, document(b), "pdftohtml", "-xml", "-stdout", "FILE")
-	outline = regexp.MustCompile(`<item page="(\d+)">(.*)</item>\n`).ReplaceAllString(outline[strings.Index(outline, "<outline>"):], "$2@$1 ")
+	_, outline, _ := strings.Cut(poppler(t, document(b), "pdftohtml", "-xml", "-stdout", "FILE"), "<outline>\n")
+	outline = regexp.MustCompile(`<item page="(\d+)">(.*)</item>\n`).ReplaceAllString(outline, "$2@$1 ")
 	equal(t, strings.NewReplacer("<outline>\n", "(", "</outline>\n", ")", "</pdf2xml>\n", "").Replace(outline),
-		"(São Paulo 😀@1 (R0@1 (R0-C0@1 R0-C1@2 )R1@2 (R1-C0@2 )))")
+		"São Paulo 😀@1 (R0@1 (R0-C0@1 R0-C1@2 )R1@2 (R1-C0@2 )))")
 }
 
 func TestPDFKeepsOtherAlphabets(t *testing.T) {
