@@ -1,9 +1,33 @@
 package dataset
 
 import (
+	"context"
+	"io"
+	"os"
+	"path"
+	"strings"
+
+	"almanac/services/actor"
+	"almanac/services/content"
 	"almanac/services/fault"
 	"almanac/services/store"
 )
+
+// Target is where an upload is headed: a dataset whose file it replaces, or else a folder, if one is known yet.
+type Target struct{ DatasetID, FolderID string }
+
+// Staged is a file that has arrived and is not saved yet. Only the user who sent it can see it.
+type Staged struct {
+	Target
+	ID       string
+	Upload   string
+	Document Document
+	// BaseVersion is the version of the dataset that it is to replace.
+	BaseVersion int
+}
+
+// Name is what a new dataset is called unless its author says otherwise.
+func (s Staged) Name() string { return strings.TrimSuffix(s.Document.File, path.Ext(s.Document.File)) }
 
 // CheckSize refuses a file that is too large before any of it is read.
 func CheckSize(bytes int64) error {
@@ -11,4 +35,76 @@ func CheckSize(bytes int64) error {
 		return fault.New(fault.TooLarge, "the file is larger than the limit of %d GB", store.MaxUpload>>30)
 	}
 	return nil
+}
+
+// Stage stores a file for a preview. A replacement starts with the dataset's overrides, except those that would
+// garble or cut short another file.
+func (s *Service) Stage(ctx context.Context, a actor.Actor, target Target, fileName string, file io.Reader) (staged Staged, err error) {
+	const longestName = 255
+	if fileName == "" || len(fileName) > 4*longestName || strings.ContainsAny(fileName, `/\`) {
+		return staged, fault.New(fault.Invalid, "the file needs a name of at most %d characters, without slashes", longestName)
+	}
+	if target.DatasetID != "" {
+		if staged, err = s.stagedFrom(ctx, a, target.DatasetID); err != nil {
+			return staged, err
+		}
+		staged.Document.Encoding, staged.Document.LastRow = "", 0
+	}
+	staged.ID, staged.Target, staged.Document.File = store.NewID(), target, fileName
+	if staged.Upload, err = s.files.PutUpload(ctx, file); err != nil {
+		return staged, err
+	}
+	return staged, s.remember(ctx, stagedKey(a, staged.ID), staged)
+}
+
+// Restage stages a dataset's present file, to change how it is read.
+func (s *Service) Restage(ctx context.Context, a actor.Actor, datasetID string) (Staged, error) {
+	staged, err := s.stagedFrom(ctx, a, datasetID)
+	if err != nil {
+		return staged, err
+	}
+	return staged, s.remember(ctx, stagedKey(a, staged.ID), staged)
+}
+
+// Original opens the file that a dataset was read from, and gives its name. That takes the right to edit, since the
+// file may hold sheets and rows that the dataset does not.
+func (s *Service) Original(ctx context.Context, a actor.Actor, datasetID string) (*os.File, string, error) {
+	staged, err := s.stagedFrom(ctx, a, datasetID)
+	if err != nil {
+		return nil, "", err
+	}
+	file, err := os.Open(s.files.Path(staged.Upload))
+	return file, path.Base(staged.Document.File), err
+}
+
+// Editable returns a dataset that the actor may change.
+func (s *Service) Editable(ctx context.Context, a actor.Actor, datasetID string) (content.Object, error) {
+	object, err := s.library.GetByID(ctx, a, datasetID)
+	switch {
+	case err != nil:
+	case object.Kind != Kind:
+		err = fault.New(fault.NotFound, "%s is not a dataset", object.Path)
+	case object.Right < content.Edit:
+		err = fault.New(fault.Forbidden, "you may view %s, but its file is for those who may edit it", object.Path)
+	}
+	return object, err
+}
+
+func (s *Service) stagedFrom(ctx context.Context, a actor.Actor, datasetID string) (Staged, error) {
+	object, err := s.Editable(ctx, a, datasetID)
+	if err != nil {
+		return Staged{}, err
+	}
+	document, err := Decode(object.Document)
+	return Staged{Target{DatasetID: object.ID}, store.NewID(), object.Upload, document, object.Version}, err
+}
+
+func stagedKey(a actor.Actor, id string) string { return "staged:" + a.ID + ":" + id }
+
+func (s *Service) staged(ctx context.Context, a actor.Actor, id string) (staged Staged, err error) {
+	found, err := s.recall(ctx, stagedKey(a, id), &staged)
+	if err == nil && (!found || s.renew(staged.Upload) != nil) {
+		err = fault.New(fault.NotFound, "this upload has been saved or has expired; send the file again")
+	}
+	return staged, err
 }

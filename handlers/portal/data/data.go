@@ -1,0 +1,41 @@
+// Package data serves the portal's pages for datasets and uploads.
+package data
+
+import (
+	"net/http"
+
+	"github.com/go-chi/chi/v5"
+
+	"almanac/handlers/web"
+	"almanac/services/answers"
+	"almanac/services/content"
+	"almanac/services/dataset"
+	view "almanac/views/data"
+)
+
+// Handlers are the pages under /data, and a dataset's page in the library.
+type Handlers struct {
+	Library  *content.Library
+	Datasets *dataset.Service
+	Answers  *answers.Service
+}
+
+// Routes adds the pages, which all need a signed-in user.
+func (h Handlers) Routes(r chi.Router) {
+	r.Get("/data", web.Handle(h.list))
+	r.Get("/data/upload", web.Handle(h.uploadForm))
+	r.Post("/data/uploads", web.Handle(h.uploadReceive))
+	r.Get("/data/uploads/{id}", web.Handle(h.uploadShow))
+	r.Post("/data/uploads/{id}/preview", web.Handle(h.uploadPreview))
+	r.Post("/data/uploads/{id}/save", web.Handle(h.uploadSave))
+	r.Post("/data/{id}/reread", web.Handle(h.datasetReread))
+	r.Get("/data/{id}/original", web.Handle(h.datasetDownload))
+}
+
+func (h Handlers) list(w http.ResponseWriter, r *http.Request) error {
+	datasets, err := h.Library.OfKind(r.Context(), web.Actor(r), dataset.Kind)
+	if err != nil {
+		return err
+	}
+	return web.Render(w, r, http.StatusOK, view.List(datasets))
+}

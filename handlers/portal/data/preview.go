@@ -1,0 +1,113 @@
+package data
+
+import (
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/go-chi/chi/v5"
+
+	"almanac/handlers/web"
+	"almanac/services/content"
+	"almanac/services/dataset"
+	"almanac/services/fault"
+	"almanac/services/sheet"
+	"almanac/services/table"
+	view "almanac/views/data"
+	"almanac/views/library"
+)
+
+func (h Handlers) uploadShow(w http.ResponseWriter, r *http.Request) error {
+	form, err := h.formOf(r, nil)
+	if err != nil {
+		return err
+	}
+	if form.Replaces == nil {
+		form.Place.FolderID = form.Folders[0].ID // the personal one
+		if slices.ContainsFunc(form.Folders, func(folder content.Object) bool { return folder.ID == form.FolderID }) {
+			form.Place.FolderID = form.FolderID
+		}
+		if form.Place.Name, err = h.Library.FreeName(r.Context(), web.Actor(r), form.Place.FolderID, form.Name()); err != nil {
+			return err
+		}
+	}
+	return web.Render(w, r, http.StatusOK, view.PreviewPage(form))
+}
+
+func (h Handlers) uploadPreview(w http.ResponseWriter, r *http.Request) error {
+	options, err := optionsOf(r)
+	if err != nil {
+		return err
+	}
+	preview, err := h.Datasets.Preview(r.Context(), web.Actor(r), chi.URLParam(r, "id"), &options)
+	if err != nil {
+		return err
+	}
+	return web.Render(w, r, http.StatusOK, view.Reading(preview))
+}
+
+func (h Handlers) uploadSave(w http.ResponseWriter, r *http.Request) error {
+	options, err := optionsOf(r)
+	if err != nil {
+		return err
+	}
+	place := dataset.Placement{FolderID: r.FormValue("folder"), Name: r.FormValue("name"), Force: r.FormValue("force") != ""}
+	saved, refusal := h.Datasets.Save(r.Context(), web.Actor(r), chi.URLParam(r, "id"), options, place)
+	switch {
+	case refusal == nil && r.FormValue("replaces") == "":
+		return web.Redirect(w, r, view.StudioURL(saved))
+	case refusal == nil:
+		web.Flash(w, "Saved. Reports on "+saved.Name+" now use this data.")
+		return web.Redirect(w, r, library.URL(saved))
+	case fault.Is(refusal, fault.Internal):
+		return refusal
+	}
+	form, err := h.formOf(r, &options)
+	if err != nil {
+		return err
+	}
+	form.Place, form.Err = place, refusal
+	return web.Render(w, r, web.Status(refusal), view.PreviewBody(form))
+}
+
+func (h Handlers) formOf(r *http.Request, options *sheet.Options) (form view.Form, err error) {
+	form.Preview, err = h.Datasets.Preview(r.Context(), web.Actor(r), chi.URLParam(r, "id"), options)
+	if err == nil && form.Replaces == nil {
+		form.Folders, err = h.Library.Folders(r.Context(), web.Actor(r), content.Edit)
+	}
+	return form, err
+}
+
+// optionsOf reads the overrides from the form. An empty field leaves its guess alone.
+func optionsOf(r *http.Request) (sheet.Options, error) {
+	options := sheet.Options{
+		Sheet: r.FormValue("sheet"), Encoding: r.FormValue("encoding"), Separator: r.FormValue("separator"),
+		Decimal: r.FormValue("decimal"), DateOrder: r.FormValue("date_order"), Types: map[string]table.Type{},
+	}
+	for field := range r.Form {
+		if column, isType := strings.CutPrefix(field, view.TypeField); isType && r.FormValue(field) != "" {
+			options.Types[column] = table.Type(r.FormValue(field))
+		}
+	}
+	last, err := rowNumber(r, "last_row")
+	if err != nil {
+		return options, err
+	}
+	if last != nil {
+		options.LastRow = *last
+	}
+	options.HeaderRow, err = rowNumber(r, "header_row")
+	return options, err
+}
+
+func rowNumber(r *http.Request, field string) (*int, error) {
+	if r.FormValue(field) == "" {
+		return nil, nil
+	}
+	number, err := strconv.Atoi(r.FormValue(field))
+	if err != nil {
+		return nil, fault.InField(field, "the %s must be a whole number, not %q", strings.ReplaceAll(field, "_", " "), r.FormValue(field))
+	}
+	return &number, nil
+}

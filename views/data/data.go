@@ -1,0 +1,80 @@
+// Package data draws datasets, and the way from a file to one.
+package data
+
+import (
+	"net/url"
+	"strconv"
+
+	"github.com/dustin/go-humanize"
+
+	"almanac/services/content"
+	"almanac/services/dataset"
+	"almanac/services/sheet"
+	"almanac/services/table"
+	"almanac/views/library"
+	"almanac/views/ui"
+)
+
+// Form is the page on which a staged file is checked and saved.
+type Form struct {
+	dataset.Preview
+	Folders []content.Object
+	Place   dataset.Placement
+	// Err is why the last attempt to save failed.
+	Err error
+}
+
+// Dataset is what a dataset's page shows.
+type Dataset struct {
+	Object   content.Object
+	Document dataset.Document
+	Data     dataset.Data
+	Reading  sheet.Reading
+	Uses     content.Uses
+	First    []table.Row
+}
+
+// StagedURL is the address of a staged file's preview.
+func StagedURL(staged dataset.Staged) string { return "/data/uploads/" + staged.ID }
+
+// StudioURL is the address at which a report on the dataset is begun.
+func StudioURL(object content.Object) string { return "/studio?source=" + object.ID }
+
+func receiveURL(target dataset.Target) string {
+	return "/data/uploads?" + url.Values{"dataset": {target.DatasetID}, "folder": {target.FolderID}}.Encode()
+}
+
+func page(title string) ui.Page {
+	return ui.Page{Title: title, Section: ui.Data, CSS: []string{"grid", "data"}, JS: []string{"upload"}}
+}
+
+func crumbsTo(object *content.Object) []ui.Link {
+	crumbs := []ui.Link{{Label: "Data", URL: "/data"}}
+	if object != nil {
+		crumbs = append(crumbs, ui.Link{Label: object.Name, URL: library.URL(*object)})
+	}
+	return crumbs
+}
+
+func count(n int64, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return humanize.Comma(n) + " " + noun
+}
+
+func size(rows int64, columns []table.Column) string {
+	text := count(rows, "row") + " · " + count(int64(len(columns)), "column")
+	if rows > dataset.PreviewRows {
+		text += " · the first " + strconv.Itoa(dataset.PreviewRows) + " are shown"
+	}
+	return text
+}
+
+func typeName(t table.Type) string {
+	return map[table.Type]string{
+		table.Text: "Text", table.Integer: "Whole number", table.Decimal: "Decimal", table.Float: "Floating point",
+		table.Boolean: "True or false", table.Date: "Date", table.Time: "Time", table.Timestamp: "Date and time",
+		table.Instant: "Date, time and zone",
+	}[t]
+}
