@@ -18,8 +18,8 @@ type commands struct {
 	Token    TokenCmd    `cmd:"" help:"Print a new API token."`
 	Password PasswordCmd `cmd:"" help:"Print a one-time link for choosing a new password."`
 	Read     ReadCmd     `cmd:"" help:"Print the result that uploading a file would store."`
-	//Apply    ApplyCmd    `cmd:"" help:"Create or update the objects in a tree of files, all or none."`
-	//Run      RunCmd      `cmd:"" help:"Run a report and print its output."`
+	Apply    ApplyCmd    `cmd:"" help:"Create or update the objects in a tree of files, all or none."`
+	Run      RunCmd      `cmd:"" help:"Run a report and print its output."`
 }
 
 func newParser() *kong.Kong {
