@@ -8,13 +8,13 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"iter"
 	"log"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
-	"unicode"
 
 	"github.com/go-text/typesetting/font"
 	"github.com/go-text/typesetting/font/opentype"
@@ -84,30 +84,21 @@ func (f *Fonts) Check() error {
 	return nil
 }
 
-// find returns the best font that can draw r, or nil.
-func (f *Fonts) find(r rune, weight Weight) *font.Font {
-	if builtIn, err := f.builtIn[weight](); err == nil && draws(builtIn, r) {
-		return builtIn
-	}
-	for _, candidate := range f.fallbacks()[weight] {
-		if _, listed := candidate.characters.Lookup(r); !listed {
-			continue
+// listing yields the built-in font, then those that say they have r, best first.
+func (f *Fonts) listing(r rune, weight Weight) iter.Seq[*font.Font] {
+	return func(yield func(*font.Font) bool) {
+		if builtIn, err := f.builtIn[weight](); err == nil && !yield(builtIn) {
+			return
 		}
-		if found, err := candidate.load(); err == nil && draws(found, r) {
-			return found
+		for _, candidate := range f.fallbacks()[weight] {
+			if _, listed := candidate.characters.Lookup(r); !listed {
+				continue
+			}
+			if found, err := candidate.load(); err == nil && !yield(found) {
+				return
+			}
 		}
 	}
-	return nil
-}
-
-// draws reports whether f has a shape for r. Colour emoji fonts list characters for which they have only pictures.
-func draws(f *font.Font, r rune) bool {
-	id, listed := f.NominalGlyph(r)
-	if !listed || id == 0 {
-		return false
-	}
-	outline, _ := font.NewFace(f).GlyphDataOutline(id)
-	return len(outline.Segments) > 0 || unicode.IsSpace(r)
 }
 
 // fallback is a font on disk, of which only the name and the list of characters have been read.

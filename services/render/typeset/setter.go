@@ -16,7 +16,7 @@ import (
 const Em = 1000
 
 // rememberedLines bounds the memory of shaped text.
-const rememberedLines = 50_000
+const rememberedLines = 150_000
 
 // Placed is a glyph in a line of text.
 type Placed struct {
@@ -44,7 +44,7 @@ type Style struct {
 	setter  *Setter
 	weight  Weight
 	faces   map[rune]*font.Face // nil for a character that no font has
-	glyphs  map[string]*Glyph
+	glyphs  map[glyphKey]*Glyph
 	subsets []*Subset
 	latin   [unicode.MaxLatin1 + 1]*shaped // a quicker way to the commonest of letters
 	letters map[rune]*shaped               // nil for a character whose shape depends on its neighbours
@@ -66,7 +66,7 @@ func NewSetter(fonts *Fonts) (*Setter, error) {
 			return nil, err
 		}
 		s.styles[weight] = &Style{
-			setter: s, weight: weight, faces: map[rune]*font.Face{}, glyphs: map[string]*Glyph{},
+			setter: s, weight: weight, faces: map[rune]*font.Face{}, glyphs: map[glyphKey]*Glyph{},
 			letters: map[rune]*shaped{}, lines: map[string]*shaped{},
 		}
 	}
@@ -153,14 +153,27 @@ func (s *Style) face(r rune) *font.Face {
 	if known {
 		return face
 	}
-	if found := s.setter.fonts.find(r, s.weight); found != nil {
+	for found := range s.setter.fonts.listing(r, s.weight) {
 		if s.setter.faces[found] == nil {
 			s.setter.faces[found] = font.NewFace(found)
 		}
-		face = s.setter.faces[found]
+		if draws(s.setter.faces[found], r) {
+			face = s.setter.faces[found]
+			break
+		}
 	}
 	s.faces[r] = face
 	return face
+}
+
+// draws reports whether face has a shape for r. Colour emoji fonts list characters of which they have only pictures.
+func draws(face *font.Face, r rune) bool {
+	id, listed := face.NominalGlyph(r)
+	if !listed || id == 0 {
+		return false
+	}
+	outline, _ := face.GlyphDataOutline(id)
+	return len(outline.Segments) > 0 || unicode.IsSpace(r)
 }
 
 // ResolveFace makes a Style a shaping.Fontmap.

@@ -97,18 +97,25 @@ func (s *Style) addClusters(line *shaped, text []rune, run shaping.Output) {
 	}
 }
 
+// glyphKey tells clusters apart. Parts has the id and the position of each of the face's glyphs.
+type glyphKey struct {
+	face        *font.Face
+	text, parts string
+}
+
 func (s *Style) place(face *font.Face, parts []shaping.Glyph, characters []rune) Placed {
-	key, pen := fmt.Appendf(nil, "%p %q", face, characters), 0
+	layout, pen := make([]byte, 0, 32), 0
 	origins := make([]opentype.SegmentPoint, len(parts))
 	for i, part := range parts {
 		x, y := pen+part.XOffset.Round(), part.YOffset.Round()
 		origins[i] = opentype.SegmentPoint{X: float32(x), Y: float32(y)}
 		for _, n := range []int{int(part.GlyphID), x, y} {
-			key = binary.AppendVarint(key, int64(n))
+			layout = binary.AppendVarint(layout, int64(n))
 		}
 		pen += part.Advance.Round()
 	}
-	glyph := s.glyphs[string(key)]
+	key := glyphKey{face, string(characters), string(layout)}
+	glyph := s.glyphs[key]
 	if glyph == nil {
 		glyph = &Glyph{Width: max(pen, 0)}
 		for i, part := range parts {
@@ -116,7 +123,7 @@ func (s *Style) place(face *font.Face, parts []shaping.Glyph, characters []rune)
 			glyph.trace(outline.Segments, Em/float32(face.Upem()), origins[i])
 		}
 		s.enrol(glyph, characters)
-		s.glyphs[string(key)] = glyph
+		s.glyphs[key] = glyph
 	}
 	return Placed{glyph, pen}
 }
