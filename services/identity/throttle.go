@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"hash/maphash"
 	"math"
 	"strconv"
 	"time"
@@ -30,9 +29,8 @@ var (
 
 // A source that tries many names is never refused for it, since a whole office may share it; its failures get slow.
 const (
-	noisyAfter  = 20 // failures within an hour
-	noisyPause  = time.Second
-	sourceLanes = 256
+	noisyAfter = 20 // failures within an hour
+	noisyPause = time.Second
 )
 
 // source is where attempts come from: a browser that has signed in under that name before, or else an address.
@@ -46,27 +44,20 @@ type throttle struct {
 	shared store.Shared
 	now    func() time.Time
 	// A source has one attempt under way at a time: it can neither outrun its count nor crowd others out of the hasher.
-	lanes [sourceLanes]chan struct{}
-	seed  maphash.Seed
+	turns turns
 }
 
 func newThrottle(shared store.Shared) *throttle {
-	t := &throttle{shared: shared, now: time.Now, seed: maphash.MakeSeed()}
-	for i := range t.lanes {
-		t.lanes[i] = make(chan struct{}, 1)
-	}
-	return t
+	return &throttle{shared: shared, now: time.Now, turns: turns{queues: map[string]*queue{}}}
 }
 
 // try calls check unless this source must wait before it tries that name again, and counts a failure.
 func (t *throttle) try(ctx context.Context, name string, from source, check func() (bool, error)) (bool, error) {
-	lane := t.lanes[maphash.String(t.seed, from.key)%sourceLanes]
-	select {
-	case lane <- struct{}{}:
-		defer func() { <-lane }()
-	case <-ctx.Done():
-		return false, ctx.Err()
+	release, err := t.turns.take(ctx, from.key)
+	if err != nil {
+		return false, err
 	}
+	defer release()
 
 	pair := digest(nameKey(name), from.key)
 	limits := map[string]limit{pair: pairLimit}

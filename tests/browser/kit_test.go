@@ -77,6 +77,13 @@ func TestKit(t *testing.T) {
 	p.Click("Create token")
 	p.Click("Done")
 	p.WaitText("typed before the failure")
+
+	node.Kill()
+	p.Click("New token")
+	p.WaitText("Check your connection")
+	node.Restart()
+	p.Click("New token")
+	p.WaitNoText("Check your connection")
 }
 
 func TestAPageTransfersLittleJavaScript(t *testing.T) {
@@ -85,7 +92,7 @@ func TestAPageTransfersLittleJavaScript(t *testing.T) {
 	size := browser.Eval[int](p, `performance.getEntriesByType("resource")
 		.filter(({name}) => name.endsWith(".js")).reduce((sum, {transferSize}) => sum + transferSize, 0)`)
 	t.Logf("the kit's scripts transfer %d bytes", size)
-	// Half of the 40 KB for a page without charts, and a little more; the rest is for the page's own module.
+	// A page without charts may transfer 40 KB, of which 15 are left for its own modules.
 	if size == 0 || size > 25_000 {
 		t.Errorf("the kit's scripts transfer %d bytes", size)
 	}

@@ -131,9 +131,14 @@ func TestAdministeringPeople(t *testing.T) {
 	p.Click("New user")
 	p.Fill("User name", "analyst")
 	p.Fill("Email (optional)", "analyst")
+	p.Fill("Password (optional)", app.Password)
 	p.Click("Finance")
 	p.Click("Create user")
 	p.WaitText("The email address must look like")
+	if p.Value("Password (optional)") != app.Password {
+		t.Error("the refused form lost the password, and would now create a user without one")
+	}
+	p.Fill("Password (optional)", "")
 	p.Look("people-new-user")
 	p.Fill("Email (optional)", "analyst@example.com")
 	p.Click("Create user")

@@ -511,7 +511,7 @@ func NewUser(typed identity.NewUser, groups []identity.Group, err error) templ.C
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = ui.Field(ui.Input{Name: "password", Label: "Password (optional)", Type: "password", Err: err,
+			templ_7745c5c3_Err = ui.Field(ui.Input{Name: "password", Label: "Password (optional)", Type: "password", Value: typed.Password, Err: err,
 				Hint: "Leave it empty, and you can send them a link to choose their own.", Attrs: templ.Attributes{"autocomplete": "new-password"}}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -7,6 +7,8 @@ const slowAfter = 250;
 /** @type {Set<unknown>} */
 const pending = new Set();
 let slowTimer = 0;
+/** @type {HTMLElement | undefined} the text of a notice that the next good answer makes untrue */
+let outage;
 
 document.addEventListener("htmx:before:request", ({ detail: { ctx } }) => {
   if (ctx.sourceElement.closest("[data-quiet]")) return;
@@ -31,6 +33,7 @@ function showBusy(busy) {
 document.addEventListener("htmx:after:request", (event) => {
   const { response, text } = event.detail.ctx;
   if (!response) return;
+  if (response.status < 400) outage?.closest(".notice")?.remove();
   // Only what the server drew for the purpose may be swapped in: never a problem report or a proxy's error page.
   if (response.status >= 400 && !response.headers.has("Almanac-View")) {
     event.preventDefault();
@@ -47,12 +50,13 @@ document.addEventListener("htmx:after:request", (event) => {
 export function reportFailure(status, contentType, body) {
   if (status === 0) {
     const cause = navigator.onLine ? "The server cannot be reached." : "You are offline.";
-    notify(`${cause} Check your connection, then try again.`, "bad");
+    outage = notify(`${cause} Check your connection, then try again.`, "bad");
   } else if (status === 401) {
     // Leaving the page would lose what was typed.
     const link = Object.assign(document.createElement("a"), { href: "/login", target: "_blank" });
     link.textContent = "Sign in in a new tab";
-    notify("You are signed out. ", "bad").append(link, ", then try again here.");
+    outage = notify("You are signed out. ", "bad");
+    outage.append(link, ", then try again here.");
   } else if (contentType === "application/problem+json") {
     notify(JSON.parse(body).detail, "bad");
   } else {
