@@ -45,7 +45,7 @@ func tree() (*bytes.Buffer, error) {
 	if err := archive.AddFS(objects); err != nil {
 		return nil, err
 	}
-	random := rand.New(rand.NewPCG(2024, 2026)) //nolint:gosec // the data must be repeatable
+	random := rand.New(rand.NewPCG(2024, 2026))
 	if err := addCSV(archive, "Demo/Data/Orders.csv", orders(random)); err != nil {
 		return nil, err
 	}

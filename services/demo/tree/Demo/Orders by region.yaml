@@ -2,7 +2,7 @@ kind: report
 description: Every order in a period, with a total for each country and region.
 source: Data/Orders
 prompts:
-  dates: {field: order_date, label: Order date, default: 2026-10-01..2026-12-31}
+  dates: {field: order_date, label: Order date, default: 2026-12-07..2026-12-20}
   region: {field: region}
   country: {field: country}
 blocks:

@@ -1,0 +1,31 @@
+package main
+
+import (
+	"strings"
+	"testing"
+
+	"almanac/tests/app"
+	"almanac/tests/servers"
+)
+
+func TestEveryRowIsMeasuredAndItsAnswerIsRight(t *testing.T) {
+	servers.Program(t, "pdftotext")
+	var out strings.Builder
+	if err := run(t.Context(), options{Rows: fewestRows, Runs: 1, Deep: true, Almanac: app.Binary(t)}, &out); err != nil {
+		t.Fatal(err)
+	}
+	if rows := strings.Count(out.String(), "met\n") + strings.Count(out.String(), "MISSED\n"); rows != 8 {
+		t.Errorf("%d rows were measured:\n%s", rows, &out)
+	}
+}
+
+func TestAWrongFirstPageIsNoticed(t *testing.T) {
+	q := question{span: span{1, fewestRows}}
+	var inOrderOfID strings.Builder
+	for id := range pageRows {
+		inOrderOfID.WriteString(csvLine(saleOf(id + 1).fields()))
+	}
+	if checkFirstPage(inOrderOfID.String(), q) == nil {
+		t.Error("an unsorted page passed")
+	}
+}
