@@ -23,34 +23,38 @@ type column struct {
 func (r *reader) settleColumns(s *survey) ([]column, error) {
 	var columns []column
 	for i, name := range s.names {
-		if e := &s.columns[i]; e.values > 0 || s.named(i) {
+		if e := &s.columns[i]; e.values > 0 || (s.named(i) && !s.isNullObject(i)) {
 			columns = append(columns, column{Column: table.Column{Name: name, Type: table.Text}, evidence: e, index: i})
 		}
 	}
-	usual, sure := r.usualMark(columns)
-	r.Decimal = marks[usual : usual+1]
+	usual := r.usualMark(columns)
+	r.Decimal = marks[usual.mark : usual.mark+1]
 	var first error
 	for i := range columns {
-		first = cmp.Or(first, r.settle(&columns[i], usual, sure))
+		first = cmp.Or(first, r.settle(&columns[i], usual))
 		r.Columns = append(r.Columns, columns[i].Column)
 	}
 	return columns, cmp.Or(r.options.CheckTypes(r.Columns), first)
 }
 
-func (r *reader) settle(c *column, usual mark, sure bool) error {
-	c.decimal, c.order = usual, DayFirst
-	if other := 1 - usual; r.options.Decimal == "" && c.numbers[other].misses < c.numbers[usual].misses {
-		c.decimal = other
+func (r *reader) settle(c *column, usual convention) error {
+	c.decimal, c.order = usual.mark, DayFirst
+	if other := 1 - usual.mark; c.numbers[other].misses < c.numbers[usual.mark].misses {
+		if !usual.binding {
+			c.decimal = other
+		} else if c.chosen == "" && c.numbers[other].fits() {
+			return r.misfit(c, c.numbers[usual.mark].firstMiss, fmt.Sprintf("is not a number with the file's decimal mark %q", r.Decimal))
+		}
 	}
 	numbers, moments := &c.numbers[c.decimal], &c.moments[0]
 	if dayMisses, monthMisses := moments.misses, c.moments[1].misses; monthMisses < dayMisses {
 		moments, c.order = &c.moments[1], MonthFirst
-	} else if monthMisses == dayMisses {
-		c.order = cmp.Or(c.dateOrder, DayFirst)
+	} else if monthMisses == dayMisses && c.dateOrder == MonthFirst {
+		c.order = MonthFirst
 	}
 	switch guess := c.chosen == ""; {
 	case c.chosen.IsNumber() || (guess && numbers.fits() && !numbers.code):
-		return r.settleNumbers(c, numbers, sure)
+		return r.settleNumbers(c, numbers, usual)
 	case c.chosen.HasDate() || c.chosen == table.Time || (guess && moments.fits()):
 		return r.settleMoments(c, moments)
 	case c.chosen == table.Boolean || (guess && c.booleans.fits()):
@@ -58,7 +62,7 @@ func (r *reader) settle(c *column, usual mark, sure bool) error {
 		return r.misfit(c, c.booleans.firstMiss, "is neither true nor false")
 	case guess && numbers.nearlyFits() && !numbers.code:
 		return r.misfit(c, numbers.firstMiss, "is not a number")
-	case guess && moments.nearlyFits():
+	case guess && (moments.nearlyFits() || (c.unordered && moments.hits >= moments.misses)):
 		return r.misfit(c, moments.firstMiss, "is not a date or time like the others")
 	}
 	return nil
@@ -79,35 +83,9 @@ func (r *reader) misfit(c *column, value example, why string) error {
 	return nil
 }
 
-// usualMark returns the decimal mark for columns whose own values do not tell, and whether there is reason for it.
-func (r *reader) usualMark(columns []column) (usual mark, sure bool) {
-	if r.options.Decimal == "," {
-		return comma, true
-	}
-	var proven [2]int
-	continental := r.Separator == ";"
-	for _, c := range columns {
-		for _, m := range []mark{point, comma} {
-			if c.numbers[m].fits() && !c.numbers[m].code && !c.numbers[1-m].fits() {
-				proven[m]++
-			}
-		}
-		continental = continental || (c.dotted && c.unordered && c.moments[0].fits())
-	}
-	switch {
-	case r.options.Decimal != "":
-		return point, true
-	case proven[comma] > proven[point]:
-		return comma, proven[point] == 0
-	case proven[point] > 0:
-		return point, proven[comma] == 0 || r.Separator == ","
-	}
-	return point, !continental
-}
+var dateName = regexp.MustCompile(`(?i)(^|[^a-z])(date|datum|fecha|day|time|timestamp|due|created|ordered|shipped)($|[^a-z])`)
 
-var dateName = regexp.MustCompile(`(?i)(^|[^a-z])(date|datum|fecha)($|[^a-z])`)
-
-func (r *reader) settleNumbers(c *column, n *numbers, sure bool) error {
+func (r *reader) settleNumbers(c *column, n *numbers, usual convention) error {
 	if n.misses > 0 {
 		return r.misfit(c, n.firstMiss, "is not a number")
 	}
@@ -135,14 +113,10 @@ func (r *reader) settleNumbers(c *column, n *numbers, sure bool) error {
 	if mean := n.sum / float64(max(n.hits, 1)); c.chosen == "" && n.whole == 5 && mean > 30000 && mean < 55000 && dateName.MatchString(c.Name) {
 		r.note("column %q holds numbers that may be a spreadsheet's dates; if so, set its type to date", c.Name)
 	}
-	switch value := c.eitherMark; {
-	case c.Digits > table.MaxDigits:
+	if c.Digits > table.MaxDigits {
 		return fault.InField("types", "column %q needs more than %d digits; make it float or text", c.Name, table.MaxDigits)
-	case !sure && value.line > 0 && c.numbers[1-c.decimal].fits():
-		return fault.InField("decimal", `in column %q, %s on %s %d could have a decimal mark or a thousands mark; set decimal to "." or ","`,
-			c.Name, value.text, r.Place(), value.line)
 	}
-	return nil
+	return r.checkMark(c, usual)
 }
 
 // naturalType is exact wherever it can be. Only values that came from floats, and go back unchanged, become floats.
@@ -184,7 +158,7 @@ func (r *reader) settleMoments(c *column, moments *tally) error {
 	case c.chosen == "" && c.Type == table.Instant && cmp.Or(c.timestamp, c.date).line > 0:
 		return r.misfit(c, cmp.Or(c.timestamp, c.date), "has no time zone, while others have")
 	}
-	if value := c.eitherOrder; value.line > 0 && c.dateOrder == "" && c.moments[0].fits() && c.moments[1].fits() {
+	if value := c.eitherOrder; value.line > 0 && c.dateOrder != c.order && c.moments[0].fits() && c.moments[1].fits() {
 		return fault.InField("date_order", "in column %q, %s on %s %d could have the day or the month first; set date_order to dmy or mdy",
 			c.Name, value.text, r.Place(), value.line)
 	}
@@ -225,8 +199,8 @@ func (c *column) convertNumber(from cell) string {
 }
 
 func (c *column) convertMoment(from cell) string {
-	m, ok := readMoment(from, c.chosen)
-	if !ok || (m.hasDate && m.parts == [3]int{}) {
+	m, ok := c.readMoment(from)
+	if !ok {
 		return ""
 	}
 	switch c.Type {

@@ -34,11 +34,11 @@ func (t *tally) fits() bool { return t.misses == 0 && t.hits > 0 }
 
 // nearlyFits is true when a few values spoil the column, and so deserve a mention.
 func (t *tally) nearlyFits() bool {
-	return t.misses > 0 && t.hits >= 2 && (t.misses == 1 || t.misses*4 <= t.hits)
+	return t.misses > 0 && t.hits >= 2 && (t.misses == 1 || t.misses*2 <= t.hits)
 }
 
 // hopeless readings are no longer tried, which is what makes a column of text cheap.
-func (t *tally) hopeless() bool { return t.misses > 200 && t.misses*4 > t.hits }
+func (t *tally) hopeless() bool { return t.misses > 200 && t.misses*2 > t.hits }
 
 // numbers is a column read with one decimal mark.
 type numbers struct {
@@ -98,8 +98,9 @@ type evidence struct {
 	values    int
 	longest   int
 
-	numbers    [2]numbers // by decimal mark
-	eitherMark example    // the first that is another number with each mark, such as 1.234
+	numbers     [2]numbers // by decimal mark
+	eitherMark  example    // the first that is another number with each mark, such as 1.234
+	eitherMarks int
 
 	moments     [2]tally // day first, month first
 	eitherOrder example  // the first that is another day in each order
@@ -164,6 +165,7 @@ func (e *evidence) addNumber(line int, c cell) bool {
 	}
 	if ok[point] && ok[comma] && len(read[point].fraction) != len(read[comma].fraction) {
 		e.eitherMark.keepFirst(line, c.text)
+		e.eitherMarks++
 	}
 	return true
 }
@@ -173,15 +175,12 @@ func (e *evidence) addMoment(line int, c cell) bool {
 	if e.moments[0].hopeless() && e.moments[1].hopeless() {
 		return false
 	}
-	m, ok := readMoment(c, e.chosen)
-	if !ok || (m.hasDate && m.parts == [3]int{}) {
+	m, ok := e.readMoment(c)
+	if !ok {
 		return false
 	}
 	exists := 0
 	for i, order := range [2]string{DayFirst, MonthFirst} {
-		if e.dateOrder == YearFirst && m.shortYear {
-			order = YearFirst
-		}
 		if _, _, _, ok := m.date(order); ok {
 			e.moments[i].hits++
 			exists++
@@ -206,11 +205,14 @@ func (e *evidence) addMoment(line int, c cell) bool {
 	return true
 }
 
-func readMoment(c cell, chosen table.Type) (moment, bool) {
-	if chosen.HasDate() {
-		return chosenMoment(c)
+func (e *evidence) readMoment(c cell) (m moment, ok bool) {
+	if m, ok = parseMoment(c.text); !ok && e.chosen.HasDate() {
+		m, ok = numberAsMoment(c)
 	}
-	return parseMoment(c.text)
+	if m.shortYear && e.dateOrder == YearFirst {
+		m.unordered = false
+	}
+	return m, ok && (!m.hasDate || m.parts != [3]int{}) // 0000-00-00 is a database's null
 }
 
 func (e *evidence) isText() bool {

@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	noteWords = `sources?|notes?|n\.?b\.?|footnotes?|quelle|hinweis|anmerkung|stand|fuente|nota|fonte|bron|remarque|copyright|` +
+	noteWords = `sources?|notes?|n\.?b\.?|footnotes?|quelle|hinweis|anmerkung|stand|fuente|nota|fonte|bron|remarque|copyright|confidential|` +
 		`generated|exported|printed|created|updated|last updated|prepared|downloaded|extracted|filters?|legend|key|注|来源|出典|资料来源`
 	totalWords = `(grand |overall |sub-? ?)?totals?|sum|summe|gesamt(summe|ergebnis)?|insgesamt|zusammen|totaal|eindtotaal|totale|totalt|` +
 		`total g[eé]n[eé]ral|total geral|somme|summa|suma|razem|celkem|toplam|итого|всего|合计|总计|合計|総計|總計|計|합계`
@@ -17,10 +17,11 @@ const (
 var (
 	noteStart = regexp.MustCompile("(?i)^((" + noteWords + `)\s*[:：]|(generated|exported|printed|prepared|downloaded) (on|by|at|from) |` +
 		"[*†‡©]|# |```|" + `[(\[]\w[)\]] |\(?\d+ (rows?|records?)\b|end of (report|file|data))`)
-	noteName     = regexp.MustCompile(`(?i)^(` + noteWords + `)\b|:$`)
+	noteName     = regexp.MustCompile(`(?i)^(` + noteWords + `)( (on|by|at|from))?$|:$`)
 	totalLabel   = regexp.MustCompile(`(?i)^(` + totalWords + `)\s*[:：]?$`)
 	totalPhrase  = regexp.MustCompile(`(?i)(^|[\s(])(` + totalWords + `)($|[\s:,)])|^(all|overall)\b`)
 	summaryLabel = regexp.MustCompile(`(?i)^(average|avg|mean|median|count|min(imum)?|max(imum)?|tax|vat)\b`)
+	averageLabel = regexp.MustCompile(`(?i)^(average|avg|mean|median)\b`)
 )
 
 func (r row) matches(pattern *regexp.Regexp) bool {
@@ -47,8 +48,8 @@ func (s *survey) startOfNotes(tail []row) int {
 		case s.tableEnd > 0 && r.line > s.tableEnd,
 			i > 0 && tail[i-1].matches(totalLabel) && !slices.ContainsFunc(tail[:i-1], func(r row) bool { return r.matches(totalLabel) }),
 			noteStart.MatchString(first),
-			r.afterBlank && (misplaced > 0 || noteName.MatchString(first) || (!gaps && strings.Contains(first, " ") && s.standsOut(r, tail[:start], 1))),
-			misplaced > 0 && (strings.Contains(first, " ") || r.first() > 0),
+			r.afterBlank && (misplaced == r.filled() || noteName.MatchString(first) || (!gaps && strings.Contains(first, " ") && s.standsOut(r, tail[:start], 1))),
+			s.layout.isTyped(r.first()) && misplaced > 0 && strings.Contains(first, " "),
 			strings.Count(first, " ") >= 4 && s.standsOut(r, tail[:start], 2):
 			return i
 		}
@@ -70,12 +71,12 @@ func (s *survey) standsOut(r row, data []row, factor int) bool {
 
 func (s *survey) couldBeNote(r row) bool {
 	first, filled := r.cells[r.first()].text, r.filled()
-	fitting, _ := s.layout.inTypedColumns(r)
+	fitting, misplaced := s.layout.inTypedColumns(r)
 	switch {
 	case s.layout.header.filled() == 1 && s.layout.width == 1:
-		return r.afterBlank && noteStart.MatchString(first) || strings.HasPrefix(first, "```")
-	case noteStart.MatchString(first) && fitting == 0: // its commas may have cut it into cells
-		return filled < s.layout.width || len(r.cells) != len(s.layout.header.cells) || strings.HasSuffix(first, ":")
+		return (r.afterBlank && noteStart.MatchString(first)) || strings.HasPrefix(first, "```")
+	case noteStart.MatchString(first) && fitting == 0 && filled > 1: // its commas may have cut it into cells
+		return r.afterBlank || misplaced > 0 || len(r.cells) != len(s.layout.header.cells) || strings.HasSuffix(first, ":")
 	case filled == 2 && noteName.MatchString(first):
 		return r.afterBlank || (strings.HasSuffix(first, ":") && s.layout.width > 2 && !r.matches(totalLabel))
 	}
@@ -95,6 +96,9 @@ func (s *survey) closesTable(above, rest []row) bool {
 		}
 	}
 	r := rest[0]
+	if len(rest) > 1 && r.matches(averageLabel) && !r.matches(totalLabel) {
+		return s.closesTable(above, rest[1:])
+	}
 	label := slices.IndexFunc(r.cells, func(c cell) bool { return totalPhrase.MatchString(c.text) })
 	if label >= 0 && slices.ContainsFunc(above, func(a row) bool { return strings.EqualFold(a.at(label).text, r.cells[label].text) }) {
 		return false
@@ -107,9 +111,9 @@ func (s *survey) closesTable(above, rest []row) bool {
 	case label < 0:
 		return s.Rows > 1 && vacant > 0 && described == 0 && exact > 0 && exact*2 > figures
 	case totalLabel.MatchString(r.cells[label].text):
-		return (exact > 0 && (described == 0 || s.Rows > 1)) || (described == 0 && (near > 0 || vacant > 0 || (figures == 0 && r.afterBlank)))
+		return (exact > 0 && (described == 0 || exact > 1 || s.Rows > 3)) || (described == 0 && (near > 0 || vacant > 0 || (figures == 0 && r.afterBlank) || slices.ContainsFunc(r.cells, func(c cell) bool { return c.origin == uncomputed })))
 	}
-	return s.Rows > 1 && described == 0 && exact > 0 && (vacant > 0 || exact*2 > figures)
+	return s.Rows > 1 && described == 0 && exact > 0 && (vacant > 0 || (exact*2 > figures && s.Rows > 2))
 }
 
 // compareSums counts a row's figures, those that are their column's sum but for rounding, and those that are near it
@@ -148,7 +152,9 @@ func (s *survey) descriptions(r row, label int) (vacant, described int) {
 	for i := range s.columns {
 		isFigures := i < len(s.layout.classes) && s.layout.classes[i] == figure && !s.columns[i].numbers[point].code
 		switch kind := classify(r.at(i)); {
-		case i == label || isFigures:
+		case i == label && s.layout.isTyped(i):
+			vacant++
+		case i == label || isFigures || totalPhrase.MatchString(r.at(i).text):
 		case kind != empty && kind != absent:
 			described++
 		case int64(s.columns[i].values) == s.Rows:

@@ -3,6 +3,7 @@ package sheet
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -30,14 +31,15 @@ func (r *reader) findHeader(l *layout) (int, error) {
 	return header, nil
 }
 
-// remark is how a line about the file starts: a comment, a code fence, or the name of a detail such as "Period:".
-var remark = regexp.MustCompile("^(# |#$|##|//|```|(?i:sep=))|:$")
+// remark is how a line about the file starts: a comment, a code fence, or Excel's hint of the separator.
+var remark = regexp.MustCompile("^(#|//|```|(?i:sep=))")
 
 // guessHeader returns the best header among the rows before the first row of data, and the index of that row.
 func (l *layout) guessHeader() (header, data int) {
 	header = -1
-	for i, row := range l.head {
-		if !l.isWide(row) || (i < len(l.head)-1 && l.isRemark(row)) {
+	for i := l.endOfDetails(); i < len(l.head); i++ {
+		row := l.head[i]
+		if (!l.isWide(row) && !l.isHeaderWithGaps(i)) || l.isRemark(i) {
 			continue
 		}
 		if fitting, labels := l.inTypedColumns(row); fitting > labels && (header >= 0 || !l.isHeadingRun(i)) {
@@ -48,23 +50,55 @@ func (l *layout) guessHeader() (header, data int) {
 			header = i
 		}
 	}
+	if header >= 0 || data == 0 || l.head[data].afterBlank {
+		return header, data
+	}
 	// A header that is too narrow for its rows is still the header, and the rows have extra values.
-	if above := data - 1; header < 0 && above >= 0 && !l.head[data].afterBlank && !l.isRemark(l.head[above]) {
-		if _, labels := l.inTypedColumns(l.head[above]); labels > 0 || l.head[above].filled() > 1 || l.width == 2 {
+	for above := data - 1; above >= 0 && !l.isRemark(above); above-- {
+		if _, labels := l.inTypedColumns(l.head[above]); labels > 0 || above == 0 || l.head[above].afterBlank {
 			return above, data
 		}
 	}
-	return header, data
+	return -1, data
 }
 
-func (l *layout) isRemark(r row) bool {
-	first := r.cells[r.first()].text
-	if first == "#" || strings.HasSuffix(first, ":") { // both can also head a column
-		_, labels := l.inTypedColumns(r)
-		return r.filled() < l.width || (labels == 0 && l.width == 2 && first != "#" && slices.Contains(l.classes, figure))
+// endOfDetails passes over a block such as "Period, 2026" and "Rows, 3", which can be as wide as the table.
+func (l *layout) endOfDetails() int {
+	figures := 0
+	for i, row := range l.head {
+		fitting, _ := l.inTypedColumns(row)
+		if i > 0 && row.afterBlank && l.isWide(row) && l.labelsTypedColumns(i) && figures*2 <= i && i+1 < len(l.head) {
+			return i
+		}
+		if figures += min(fitting, 1); row.filled() > 2 || figures > 2 {
+			break
+		}
 	}
-	_, labels := l.inTypedColumns(r)
-	return remark.MatchString(first) && (labels < 2 || r.filled() != l.width)
+	return 0
+}
+
+func (l *layout) labelsTypedColumns(at int) bool {
+	fitting, labels := l.inTypedColumns(l.head[at])
+	return labels > 0 && fitting == 0
+}
+
+// isHeaderWithGaps is true of a row that names most of the columns of the row just below it.
+func (l *layout) isHeaderWithGaps(at int) bool {
+	filled := l.head[at].filled()
+	return filled > 1 && filled*2 > l.width && at+1 < len(l.head) && !l.head[at+1].afterBlank &&
+		(l.labelsTypedColumns(at) || (!slices.Contains(l.classes, figure) && !slices.Contains(l.classes, dated)))
+}
+
+// isRemark is true of comments and of details such as "Period:, 2026". A header can start with # as well.
+func (l *layout) isRemark(at int) bool {
+	if at+1 == len(l.head) {
+		return false
+	}
+	texts := l.head[at].texts()
+	if len(texts) == 2 && strings.HasSuffix(texts[0], ":") && !strings.HasSuffix(texts[1], ":") {
+		return true
+	}
+	return remark.MatchString(texts[0]) && (len(texts) != l.width || l.labelsTypedColumns(at+1) || remark.MatchString(l.head[at+1].cells[0].text))
 }
 
 // outranks reports whether a later row is a better header than an earlier one.
@@ -83,17 +117,27 @@ func distinct(r row) int { return len(slices.Compact(slices.Sorted(slices.Values
 
 // isHeadingRun tells headings such as 2021, 2022, 2023 from data: they run in order, and the next row's do not.
 func (l *layout) isHeadingRun(at int) bool {
-	return isRun(l.head[at]) && (at+1 == len(l.head) || !isRun(l.head[at+1]))
+	run := runIn(l.head[at])
+	return run != noRun && (at+1 == len(l.head) || runIn(l.head[at+1]) != run)
 }
 
-func isRun(r row) bool {
+type runKind int
+
+const (
+	noRun runKind = iota
+	runOfPeriods
+	runOfYears // one after the other
+	runOfSteps
+)
+
+func runIn(r row) runKind {
 	var run []float64
 	periods := true
 	for _, c := range r.cells {
 		switch classify(c) {
 		case figure:
 			if !allDigits(c.text) {
-				return false
+				return noRun
 			}
 			value := float64(atoi(c.text))
 			run, periods = append(run, value), periods && value >= 1800 && value <= 2200
@@ -102,10 +146,15 @@ func isRun(r row) bool {
 			run = append(run, float64(m.time(DayFirst).Unix()))
 		}
 	}
-	if periods {
-		return len(run) > 0
+	switch {
+	case periods && len(run) > 1 && math.Abs(run[1]-run[0]) == 1:
+		return runOfYears
+	case periods && len(run) > 0:
+		return runOfPeriods
+	case len(run) > 2 && slices.IsSorted(run) && run[0] < run[1] && run[1]-run[0] == run[2]-run[1]:
+		return runOfSteps
 	}
-	return len(run) > 2 && slices.IsSorted(run) && run[0] < run[1] && run[1]-run[0] == run[2]-run[1]
+	return noRun
 }
 
 var (
@@ -117,7 +166,7 @@ var (
 func (l *layout) nameColumns(at int, chosen bool) {
 	l.start = l.header.lastLine + 1
 	for _, c := range l.header.cells {
-		l.names = append(l.names, strings.TrimSuffix(c.text, "T00:00:00"))
+		l.names = append(l.names, c.text)
 	}
 	if at > 0 && !l.header.afterBlank && (l.head[at-1].filled() > 1 || l.head[at-1].first() > 0) {
 		l.names = joinHeadings(l.head[at-1], l.header, l.names)
@@ -134,15 +183,19 @@ func (l *layout) nameColumns(at int, chosen bool) {
 	}
 }
 
-// isUnits is true of a row such as "kg, EUR": labels over figures, and nothing of its own where text belongs.
+// isUnits is true of a row such as "kg, -, EUR": labels over figures, and nothing of its own where text belongs.
 func (l *layout) isUnits(r row) bool {
+	units := 0
 	for i, c := range r.cells {
-		if kind := classify(c); kind != empty && !bracketed.MatchString(c.text) && c.text != l.header.at(i).text && (kind != label || !l.isTyped(i)) {
+		switch {
+		case c.text == "" || c.text == "-" || c.text == l.header.at(i).text:
+		case l.isTyped(i) && classify(c) == label:
+			units++
+		case l.isTyped(i) || !bracketed.MatchString(c.text):
 			return false
 		}
 	}
-	fitting, labels := l.inTypedColumns(r)
-	return fitting == 0 && labels > 0 && l.width > 1 && (labels > 1 || r.first() > 0)
+	return l.width > 1 && slices.Contains(l.classes, figure) && (units > 1 || r.first() > 0)
 }
 
 // joinHeadings mends the names that are missing or repeated from two rows of headings, where an upper one spans the

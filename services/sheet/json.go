@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -17,10 +18,11 @@ const maxListDepth = 3
 // jsonReader turns records into rows. The keys of a nested object become columns such as "address.city".
 type jsonReader struct {
 	*reader
-	decoder *jsontext.Decoder
-	columns map[string]int
-	cells   []cell
-	count   int
+	decoder     *jsontext.Decoder
+	columns     map[string]int
+	cells       []cell
+	count       int
+	isOneObject bool
 }
 
 func (r *reader) openJSON() error {
@@ -72,7 +74,7 @@ func (j *jsonReader) read() error {
 			err = j.readList(j.readRecord)
 		case kind == 0:
 			if _, err = j.decoder.ReadToken(); errors.Is(err, io.EOF) {
-				return nil
+				return j.checkRecords()
 			}
 		default:
 			err = j.readRecord()
@@ -81,6 +83,19 @@ func (j *jsonReader) read() error {
 			return err
 		}
 	}
+}
+
+// checkRecords refuses one object of lists or objects, which may be a table in any of several layouts.
+func (j *jsonReader) checkRecords() error {
+	for key, index := range j.columns {
+		if !j.isOneObject || (!strings.Contains(key, ".") && !strings.HasPrefix(row{cells: j.cells}.at(index).text, "[")) {
+			return nil
+		}
+	}
+	if len(j.columns) == 0 {
+		return nil
+	}
+	return fault.New(fault.Invalid, `the JSON has no list of records; write it as [{"column": value, ...}, ...]`)
 }
 
 // startsList tells a list of records from a line of JSON Lines that is itself a row of values.
@@ -107,7 +122,7 @@ func (j *jsonReader) chooseList() error {
 		}
 		return err
 	})
-	if err != nil || j.decoder.PeekKind() != 0 || len(j.Sheets) == 0 {
+	if j.isOneObject = j.decoder.PeekKind() == 0; err != nil || !j.isOneObject || len(j.Sheets) == 0 {
 		j.Sheets, j.Sheet = nil, ""
 		return err
 	}

@@ -40,7 +40,7 @@ func (m moment) date(order string) (year, month, day int, ok bool) {
 	switch {
 	case !m.hasDate:
 		return 2000, 1, 1, true
-	case !m.unordered || (order == YearFirst && m.shortYear):
+	case !m.unordered:
 	case order == MonthFirst:
 		month, day, year = m.parts[0], m.parts[1], m.parts[2]
 	default:
@@ -218,12 +218,8 @@ func (m *moment) readZone(zone string) bool {
 	return hours <= 14 && minutes <= 59
 }
 
-// chosenMoment is parseMoment for a column that is known to hold dates, where 20260131 and a spreadsheet's count
-// of days are dates too.
-func chosenMoment(c cell) (moment, bool) {
-	if m, ok := parseMoment(c.text); ok {
-		return m, true
-	}
+// numberAsMoment reads 20260131, or a spreadsheet's count of days, in a column that is known to hold dates.
+func numberAsMoment(c cell) (moment, bool) {
 	if len(c.text) == len("20060102") && allDigits(c.text) {
 		return parseMoment(c.text[:4] + "-" + c.text[4:6] + "-" + c.text[6:])
 	}

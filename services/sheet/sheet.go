@@ -122,11 +122,11 @@ func (r *reader) read(emit func([]string) error) error {
 func (r *reader) convert(layout *layout, columns []column, emit func([]string) error) error {
 	values := make([]string, len(columns))
 	for row, err := range r.rows {
-		if err != nil {
-			return err
-		}
 		if row.line > r.LastRow {
 			break
+		}
+		if err != nil {
+			return err
 		}
 		if row.line < layout.start || row.blank() || layout.repeatsHeader(row) {
 			continue

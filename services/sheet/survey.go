@@ -170,6 +170,11 @@ func (s *survey) named(index int) bool {
 	return index < len(s.layout.names) && s.layout.names[index] != ""
 }
 
+// isNullObject is true of a JSON key that is null in some records, and has columns of its own from others.
+func (s *survey) isNullObject(index int) bool {
+	return slices.ContainsFunc(s.keys, func(key string) bool { return strings.HasPrefix(key, s.keys[index]+".") })
+}
+
 func (s *survey) startsAnotherTable(r row) bool {
 	if s.Keyed || s.options.LastRow > 0 {
 		return false

@@ -61,6 +61,7 @@ func (b *workbook) scan(name string, limit uint64, visit func(*xml.Decoder, xml.
 type content struct {
 	text       string
 	hasFormula bool
+	hasValue   bool
 }
 
 // readContent reads to the end of the element that has just started.
@@ -76,6 +77,7 @@ func readContent(decoder *xml.Decoder) (found content, err error) {
 			name := token.Name.Local
 			found.hasFormula = found.hasFormula || name == "f"
 			inText = name == "v" || name == "t"
+			found.hasValue = found.hasValue || inText
 			if name != "rPh" { // a guide to pronunciation, not part of the text
 				depth++
 			} else if err := decoder.Skip(); err != nil {

@@ -77,7 +77,7 @@ func (b *workbook) readCell(decoder *xml.Decoder, start xml.StartElement) (cell,
 	switch kind := attribute(start, "t"); {
 	case err != nil:
 		return cell{}, err
-	case content.text == "" && content.hasFormula && kind != "str":
+	case content.text == "" && content.hasFormula && (kind != "str" || !content.hasValue):
 		return cell{text: "=", origin: uncomputed}, nil
 	case content.text == "":
 		return cell{}, nil
