@@ -16,12 +16,12 @@ func TestCreateUser(t *testing.T) {
 	each(t, func(t *testing.T, f fixture) {
 		f.add(NewUser{Name: "first", Groups: []string{"Finance"}, Attributes: map[string][]string{"Region": {"Asia"}}})
 		user, err := f.CreateUser(t.Context(), actor.System, NewUser{
-			Name: " Analyste é ", Email: "analyst@example.com", Groups: []string{"Sales, north", "FINANCE", "everyone", "finance"},
+			Name: " Rédactrice en chef ", Email: "analyst@example.com", Groups: []string{"Sales, north", "FINANCE", "everyone", "finance"},
 			Attributes: map[string][]string{"region": {"Europe", " Côte d'Ivoire ", "Europe"}, "none": {}},
 		})
 		f.ok(err)
 		want := actor.Actor{
-			ID: user.ID, Name: "Analyste é", Groups: []string{actor.Everyone, "Finance", "Sales, north"},
+			ID: user.ID, Name: "Rédactrice en chef", Groups: []string{actor.Everyone, "Finance", "Sales, north"},
 			Attributes: map[string][]string{"Region": {"Côte d'Ivoire", "Europe"}},
 		}
 		if !reflect.DeepEqual(user.Actor(), want) || user.HasPassword || user.Email != "analyst@example.com" {

@@ -1,14 +1,20 @@
 package browser_test
 
 import (
+	"bytes"
+	"os/exec"
+	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/fetch"
+	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
 	"almanac/tests/app"
 	"almanac/tests/browser"
+	"almanac/tests/servers"
 )
 
 func TestKit(t *testing.T) {
@@ -50,6 +56,14 @@ func TestKit(t *testing.T) {
 	p.WaitUntil(`((time) => time.innerText.endsWith(new Date(Date.parse(time.dateTime) + 14 * 3600e3).toISOString().slice(11, 16)))(
 		document.querySelector("time"))`)
 
+	// Paper has the content and whole dates, and none of the controls.
+	printed := exec.Command(servers.Program(t, "pdftotext"), "-", "-")
+	printed.Stdin = bytes.NewReader(browser.Run(p, chromedp.PrintToPDF()))
+	text, err := printed.Output()
+	if err != nil || !bytes.Contains(text, []byte("Profile")) || regexp.MustCompile("today|Query Studio|Password link").Match(text) {
+		t.Errorf("printed %s: %v", text, err)
+	}
+
 	p.Phone()
 	p.Click("Menu")
 	p.Click("Account")
@@ -84,6 +98,19 @@ func TestKit(t *testing.T) {
 	node.Restart()
 	p.Click("New token")
 	p.WaitNoText("Check your connection")
+}
+
+func TestLongNamesFitAPhone(t *testing.T) {
+	node := app.Start(t)
+	long := strings.Repeat("W", 100)
+	node.AddUser(long, long, "Administrators")
+	p := browser.SignedIn(t, node, long)
+	p.Go("/account")
+	p.Look("kit-long-account")
+	p.Go("/admin/users")
+	p.Look("kit-long-users")
+	p.ClickOn("#users tbody tr:last-child a")
+	p.Look("kit-long-user")
 }
 
 func TestAPageTransfersLittleJavaScript(t *testing.T) {

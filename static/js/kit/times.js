@@ -4,21 +4,25 @@ const day = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium" });
 const full = new Intl.DateTimeFormat("en-GB", { dateStyle: "full", timeStyle: "long" });
 
 /** @param {Date} moment */
-function describe(moment) {
+function nameDay(moment) {
   const today = new Date();
   const yesterday = new Date(today.getFullYear(), today.getMonth(), today.getDate() - 1);
   const names = { [today.toDateString()]: "today", [yesterday.toDateString()]: "yesterday" };
-  return `${names[moment.toDateString()] ?? day.format(moment)} ${clock.format(moment)}`;
+  return names[moment.toDateString()] ?? day.format(moment);
 }
 
-function localise() {
+/** @param {(moment: Date) => string} describeDay */
+function localise(describeDay) {
   for (const time of document.querySelectorAll("time")) {
     if (!("local" in time.dataset)) continue;
     const moment = new Date(time.dateTime);
-    time.textContent = describe(moment);
+    time.textContent = `${describeDay(moment)} ${clock.format(moment)}`;
     time.title = full.format(moment);
   }
 }
 
-localise();
-document.addEventListener("htmx:after:settle", localise);
+localise(nameDay);
+document.addEventListener("htmx:after:settle", () => localise(nameDay));
+// On paper, "today" would soon be untrue.
+addEventListener("beforeprint", () => localise(day.format));
+addEventListener("afterprint", () => localise(nameDay));
