@@ -22,7 +22,7 @@ function narrow() {
   if (!(search instanceof HTMLInputElement)) return;
   const sought = search.value.trim().toLowerCase();
   for (const item of document.querySelectorAll(search.dataset.filters ?? "")) {
-    item.toggleAttribute("hidden", !item.textContent.toLowerCase().includes(sought));
+    item.toggleAttribute("hidden", !`${item.textContent} ${item.getAttribute("data-name") ?? ""}`.toLowerCase().includes(sought));
   }
 }
 

@@ -428,7 +428,7 @@ func adder(v View, id, label string, pick func(field string) templ.Attributes) t
 			return templ_7745c5c3_Err
 		}
 		for _, field := range v.Dataset().Columns {
-			templ_7745c5c3_Err = ui.MenuButton(iconOf(field.Type), field.Name, pick(field.Name)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.MenuButton(iconOf(field.Type), query.Readable(field.Name), pick(field.Name)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -2,7 +2,6 @@
 package studio
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -82,8 +81,11 @@ func (d *Draft) SuggestedName() string {
 	return strings.ReplaceAll(name+" by "+strings.ToLower(by[0].Title), "/", " ")
 }
 
-// PreviewRows is how many ordinary rows a preview shows.
-const PreviewRows = 30
+// How many ordinary rows a preview shows. A few detail rows are enough, and leave the totals in sight.
+const (
+	previewDetail  = 10
+	previewSummary = 50
+)
 
 // Preview is the start of the list, with the true totals of all of it.
 type Preview struct {
@@ -100,17 +102,23 @@ func (d *Draft) Preview(ctx context.Context) (Preview, error) {
 		return Preview{}, err
 	}
 	question := d.Question(*d.List(), settings)
-	question.Limit = new(min(*cmp.Or(question.Limit, new(int64(PreviewRows+1))), PreviewRows+1))
+	shown := int64(previewSummary)
+	if question.Detail {
+		shown = previewDetail
+	}
+	if question.Limit == nil || *question.Limit > shown {
+		question.Limit = new(shown + 1)
+	}
 	answer, err := d.source.Ask(question)
 	if err != nil {
 		return Preview{}, err
 	}
 	preview := Preview{Plan: answer.Plan}
 	preview.Rows, err = table.Collect(answer.Stream(ctx).Rows)
-	ordinary := 0
+	var ordinary int64
 	for i, row := range preview.Rows {
 		if row.Rolled == 0 {
-			if ordinary++; ordinary > PreviewRows {
+			if ordinary++; ordinary > shown {
 				preview.More = i + 1
 			}
 		}

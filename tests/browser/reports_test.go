@@ -1,0 +1,287 @@
+package browser_test
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/chromedp/chromedp/kb"
+	"github.com/xuri/excelize/v2"
+
+	"almanac/tests/app"
+	"almanac/tests/browser"
+	"almanac/tests/servers"
+)
+
+// orderBook is a spreadsheet as people save it. Its 600 orders come to $180,450.00, and Europe's to $60,150.00.
+func orderBook() string {
+	text := "Orders, first half of 2026\r\n\r\nOrder,Date,Region,Country,Customer,Quantity,Revenue\r\n"
+	places := []string{"Americas,Canada", "Europe,France", "Asia,Japan", "Americas,Chile", "Europe,Germany", "Asia,Korea"}
+	customers := []string{"Alder Outfitters", "Brückner Sport", "Cime & Vallée", "Nordkamm", "<b>Peak</b> Supply"}
+	for n := range 600 {
+		text += fmt.Sprintf("SO-%d,%d/%02d/2026,%s,%s,%d,$%d.25\r\n", 1000+n, 1+n%28, 1+n/100, places[n%6], customers[n%5], 1+n%9, n+1)
+	}
+	return text
+}
+
+const ordersReport = `kind: report
+source: orders
+access: {Everyone: view}
+prompts: {region: {field: Region}, date: {field: Date}}
+blocks:
+- {type: list, detail: true, groups: [Region, Country], dimensions: [Order, Date, Customer], measures: [sum(Quantity), sum(Revenue)]}
+`
+
+func withOrders(t *testing.T, flags ...string) *app.Node {
+	node := app.Start(t, flags...)
+	node.Apply(map[string]string{"Sales/orders.csv": orderBook(), "Sales/Orders by region.yaml": ordersReport})
+	return node
+}
+
+func firstLines(p *browser.Page, count int) string {
+	return strings.Join(strings.Fields(strings.Join(p.Texts(".grid tbody tr > :first-child")[:count], " / ")), " ")
+}
+
+func wantText(t *testing.T, got, want string) {
+	t.Helper()
+	if !strings.Contains(got, want) {
+		t.Errorf("got %.300q, want %q in it", got, want)
+	}
+}
+
+func TestTheMainJob(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "Orders.csv")
+	if err := os.WriteFile(file, []byte(orderBook()), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	node := app.Start(t)
+	p := browser.Open(t, node)
+	p.Go(node.FirstRunLink())
+	p.Fill("Password", app.Password)
+	p.Fill("Repeat the password", app.Password)
+	p.Click("Create and sign in")
+
+	// From a file on disk to a saved report with subtotals, in eight actions.
+	p.Upload("input[type=file]", file)
+	p.WaitText("Orders, first half of 2026")
+	p.Click("Save and build")
+	p.WaitText("Choose what the report shows")
+	p.Look("studio-empty")
+	p.Click("Add every field")
+	p.WaitText("$180,450.00")
+	p.ClickOn("[popovertarget=columns-2]")
+	p.Click("Group by this")
+	p.WaitText("Americas total")
+	p.Look("studio")
+	p.Click("Save")
+	p.Click("Save")
+
+	p.WaitText("Saved Orders by region", "600 rows", "of 13")
+	p.Click("Last page")
+	p.WaitText("Europe (continued)", "Europe total", "$60,150.00", "$180,450.00")
+
+	p.Click("Export")
+	pdf, err := exec.Command(servers.Program(t, "pdftotext"), "-layout", p.Download("PDF document"), "-").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, want := range []string{"Orders by region", "2 of ", "Cime & Vallée", "$180,450.00"} {
+		wantText(t, string(pdf), want)
+	}
+	p.Click("Export")
+	book, err := excelize.OpenFile(p.Download("Excel workbook"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer book.Close()
+	rows, _ := book.GetRows(book.GetSheetName(0), excelize.Options{RawCellValue: true})
+	wantText(t, fmt.Sprint(rows[len(rows)-1]), "180450")
+	p.Click("Export")
+	if csv, _ := os.ReadFile(p.Download("CSV")); strings.Count(string(csv), "\n") != 601 {
+		t.Errorf("the CSV has %d lines", strings.Count(string(csv), "\n"))
+	}
+}
+
+func TestMovingThroughAReport(t *testing.T) {
+	node := withOrders(t)
+	node.AddUser("reader")
+	p := browser.SignedIn(t, node, "reader")
+	p.Go("/library/Sales/Orders by region")
+	p.WaitText("600 rows", "of 13", "<b>Peak</b> Supply")
+	p.Fill("Page", "3")
+	p.Press(kb.Enter)
+	p.WaitText("Americas (continued)")
+	wantText(t, firstLines(p, 4), "Americas (continued) / Canada (continued) / Canada total / Chile")
+	p.Look("viewer")
+	p.Click("Next page")
+	p.WaitText("Chile (continued)")
+	wantText(t, p.Value("Page")+" "+p.Address(), "4 /library/Sales/Orders%20by%20region?page=4&run=")
+
+	p.Click("Go to group")
+	p.WaitText("Korea page 7")
+	p.Screenshot("viewer-groups")
+	p.Fill("Find a group", "germ")
+	p.Click("Europe / Germany")
+	p.WaitText("France total")
+	wantText(t, p.Texts("tr[data-focus]")[0], "Germany")
+
+	p.Fill("Find in report", "so-159")
+	p.Press(kb.Enter)
+	p.WaitText("Match 8 of 10")
+	p.Screenshot("viewer-find")
+	p.Press(kb.Enter)
+	p.WaitText("Match 9 of 10")
+	p.Click("Next match")
+	p.WaitText("Match 10 of 10")
+	p.Click("Next match")
+	p.WaitText("Match 1 of 10")
+	wantText(t, p.Texts("tr[data-focus]")[0], "SO-1594")
+
+	p.Click("Revenue")
+	p.WaitFor("th[aria-sort=descending]")
+	wantText(t, firstLines(p, 3), "Asia / Korea / SO-1599")
+
+	p.Click("Region")
+	p.Click("Europe")
+	p.Fill("Find a value", "as")
+	p.WaitUntil(`document.querySelectorAll(":popover-open [type=checkbox]").length == 3 && !document.querySelector(":popover-open").textContent.includes("Loading")`)
+	p.Screenshot("viewer-prompt")
+	p.Click("Apply")
+	p.WaitText("200 rows", "Region Europe")
+	wantText(t, firstLines(p, 3), "Europe / Germany / SO-1598")
+
+	p.Click("Date All")
+	browser.Eval[string](p, `document.querySelector(":popover-open [name=from]").value = "2026-06-01"`)
+	p.Screenshot("viewer-dates")
+	p.Click("Apply")
+	p.WaitText("33 rows", "from 1 Jun 2026")
+
+	p.Go(p.Address())
+	p.WaitText("33 rows")
+	p.Click("Save as")
+	p.Click("Save")
+	p.WaitText("you may only run this one")
+}
+
+func TestPagesStayStillWhileDataIsReloaded(t *testing.T) {
+	node := withOrders(t)
+	p := browser.SignedIn(t, node, app.Admin)
+	p.Go("/library/Sales/Orders by region")
+	p.WaitText("600 rows")
+	node.Apply(map[string]string{"Sales/orders.csv": orderBook() + "SO-1,30/06/2026,Africa,Kenya,Nordkamm,1,$50.00\r\n"})
+	p.Click("Last page")
+	p.WaitText("$180,450.00", "600 rows")
+	p.Click("Show the latest")
+	p.WaitText("Africa total", "601 rows")
+
+	results, _ := filepath.Glob(filepath.Join(node.DataDir, "results", "[0-9a-f]*"))
+	for _, result := range results {
+		_ = os.Remove(result)
+	}
+	p.Click("Last page")
+	p.WaitText("had expired", "$180,500.00")
+
+	p.Click("Revenue")
+	p.WaitFor("th[aria-sort=descending]")
+	p.Click("Save as")
+	p.Fill("Name", "Largest first")
+	p.Click("Save")
+	p.WaitText("Saved as")
+	wantText(t, firstLines(p, 3), "Asia / Korea / SO-1599")
+}
+
+func TestWaitingAndCancelling(t *testing.T) {
+	node := withOrders(t)
+	node.API(app.Admin, "/query", map[string]any{"source": "/Sales/orders", "measures": []string{"count()"}}, nil)
+	engine := node.QueryEngine()
+	if engine == 0 || syscall.Kill(engine, syscall.SIGSTOP) != nil { // the surest slow query
+		t.Fatal("no engine to pause")
+	}
+	resume := func() { _ = syscall.Kill(engine, syscall.SIGCONT) }
+	defer resume()
+	p := browser.SignedIn(t, node, app.Admin)
+	p.Go("/library/Sales/Orders by region")
+	p.WaitUntil(`/Elapsed: 0:(0[2-9]|[1-5])/.test(document.body.innerText)`)
+	p.Screenshot("viewer-waiting")
+	p.ClickOn("#cancel-run")
+	p.WaitUntil(`document.body.innerText.includes("The query has been stopped")`)
+	p.Click("Run again")
+	p.WaitUntil(`document.body.innerText.includes("Running the report")`)
+	resume()
+	p.WaitText("600 rows")
+}
+
+func TestEditingInTheStudio(t *testing.T) {
+	node := withOrders(t)
+	p := browser.SignedIn(t, node, app.Admin)
+	p.Go("/library/Sales/Orders by region")
+	p.Click("Edit")
+	p.WaitText("Canada total", "More rows")
+
+	// Two clicks, the second before the first is answered.
+	browser.Eval[bool](p, `["Order", "Date"].map((name) => document.querySelector("[data-name=" + name + "] .field-name").click()), true`)
+	p.Click("Summary")
+	p.WaitNoText("More rows")
+	if got := p.Texts(".grid thead th"); !slices.Equal(got, []string{"Customer", "Quantity", "Revenue"}) {
+		t.Errorf("the columns are %q", got)
+	}
+
+	p.Click("New calculation")
+	p.Fill("Name", "Per unit")
+	p.Fill("Formula", "sum(Revenu) / sum(Quantity)")
+	p.Choose("Format", "currency")
+	p.Fill("Currency", "eur")
+	p.Click("Apply")
+	p.WaitText("did you mean Revenue?")
+	p.Look("studio-formula")
+	p.Fill("Formula", "sum(Revenue) / count()")
+	p.Click("Apply")
+	p.WaitText("€300.75")
+
+	p.Click("Add a filter")
+	p.ClickOn("#filter-fields > :nth-child(5)")
+	p.WaitText("Filter by Region")
+	p.Fill("Value", "Europe")
+	p.Click("Apply")
+	p.WaitText("Region = 'Europe'")
+	p.WaitNoText("Americas")
+
+	node.Apply(map[string]string{"Sales/Orders by region.yaml": ordersReport + "title: Theirs"})
+	p.Click("Save")
+	p.WaitText("Not saved", "Your changes are still here")
+	p.Screenshot("studio-conflict")
+	p.Click("Save as a new report")
+	p.Fill("Name", "Mine")
+	p.Click("Save")
+	p.WaitText("Saved Mine", "Per unit", "10 rows")
+
+	p.Click("Edit")
+	p.Click("Settings")
+	p.Fill("Title", "Best in Europe")
+	p.Fill("Only the first rows", "2")
+	p.Click("Apply")
+	p.WaitNoText("Germany")
+	p.Click("Save")
+	p.WaitText("Best in Europe", "2 rows", "$60,150.00")
+}
+
+func TestTheDemoOpensOnFinishedReports(t *testing.T) {
+	p := browser.SignedIn(t, app.Start(t, "--demo"), app.Admin)
+	p.Click("Year in review")
+	p.WaitText("Ten best customers", "Gross margin")
+	p.Look("demo-year")
+	p.Go("/library/Demo/Orders by region?page=3")
+	p.WaitText("(continued)")
+	p.Look("demo-orders")
+	p.Click("Query Studio")
+	p.Look("studio-start")
+	p.Click("Orders")
+	p.Click("Suggest a report")
+	p.WaitText("totals are computed from all the rows")
+	p.Screenshot("studio-suggested")
+}
