@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"almanac/services/dataset"
 	"almanac/services/engine"
@@ -79,6 +80,9 @@ func (c *ReadCmd) upload(ctx context.Context, files *store.Files) (string, error
 }
 
 func describeReading(w io.Writer, reading sheet.Reading) {
+	if reading.Encoding != "" && !strings.HasPrefix(reading.Encoding, "utf-") {
+		_, _ = fmt.Fprintf(w, "read as %s; if letters look wrong, set --encoding\n", reading.Encoding)
+	}
 	for _, left := range reading.LeftOut {
 		text := ""
 		if left.Text != "" {

@@ -103,7 +103,9 @@ func (s *Service) load(ctx context.Context, upload string, d Document) (loaded s
 }
 
 // renew keeps clean-up away from a file that no object has claimed yet. It fails if the file is gone.
-func (s *Service) renew(key string) error { return os.Chtimes(s.files.Path(key), time.Time{}, time.Now()) }
+func (s *Service) renew(key string) error {
+	return os.Chtimes(s.files.Path(key), time.Time{}, time.Now())
+}
 
 func (s *Service) remember(ctx context.Context, key string, value any) error {
 	encoded, err := json.Marshal(value)

@@ -76,6 +76,7 @@ func TestEncodingIsFound(t *testing.T) {
 	check(t, []example{
 		{name: "chosen", content: "city\nZ\x9frich\n", options: sheet.Options{Encoding: "macintosh"}, table: "city:text / Zürich"},
 		{name: "chosen wrongly", content: "city\nBern\nZ\xfcrich\n", options: sheet.Options{Encoding: "UTF-8"}, refusal: "line 3 is not text in utf-8"},
+		{name: "too little to go by", content: "n,price\n1,\xa35\n", refusal: "set encoding"},
 		{name: "unknown", content: "a\n", options: sheet.Options{Encoding: "klingon"}, refusal: "klingon"},
 	})
 }

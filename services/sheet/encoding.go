@@ -19,8 +19,9 @@ import (
 )
 
 const (
-	sampleBytes = 8 << 10 // as much as the detector looks at
-	utf8Name    = "utf-8"
+	sampleBytes    = 8 << 10 // as much as the detector looks at
+	merelyPossible = 10      // its confidence in an encoding that nothing speaks for, or against
+	utf8Name       = "utf-8"
 )
 
 func encodingNamed(name string) (encoding.Encoding, bool) {
@@ -47,7 +48,7 @@ func (r *reader) findEncoding() (err error) {
 	}
 	named, known := encodingNamed(name)
 	if !known {
-		return fault.InField("encoding", "the encoding of the text could not be told; set encoding, for example to windows-1252")
+		return fault.InField("encoding", "the file is not UTF-8, and has too few words to tell its encoding; set encoding, for example to windows-1252 for Western text")
 	}
 	r.Encoding, err = htmlindex.Name(named)
 	return err
@@ -60,7 +61,10 @@ func detectEncoding(content io.Reader) (string, error) {
 	}
 	// The detector's confidence grows with the count of characters, so a short sample is repeated.
 	results, _ := chardet.NewTextDetector().DetectAll(bytes.Repeat(sample, 1+sampleBytes/len(sample)))
-	results = slices.DeleteFunc(results, func(result chardet.Result) bool { _, known := encodingNamed(result.Charset); return !known })
+	results = slices.DeleteFunc(results, func(result chardet.Result) bool {
+		_, known := encodingNamed(result.Charset)
+		return !known || result.Confidence == merelyPossible
+	})
 	if len(results) == 0 {
 		return "", err
 	}

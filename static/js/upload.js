@@ -109,5 +109,12 @@ document.addEventListener("drop", (event) => {
   else send(zone, files[0]);
 });
 
+// What was wrong with the old name says nothing about the new one.
+on("input", "#save [aria-invalid]", (field) => {
+  field.removeAttribute("aria-invalid");
+  field.removeAttribute("aria-describedby");
+  for (const error of document.querySelectorAll("#save .field-error, #save .form-error")) error.remove();
+});
+
 // Back may restore this page as it was left, in the middle of an upload.
 window.addEventListener("pageshow", ({ persisted }) => persisted && reset());

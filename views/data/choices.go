@@ -37,9 +37,10 @@ var (
 		{Value: sheet.DayFirst, Label: "Day first: 31/01/2026"}, {Value: sheet.MonthFirst, Label: "Month first: 01/31/2026"},
 		{Value: sheet.YearFirst, Label: "Year first: 26/01/31"},
 	}
+	western   = ui.Option{Value: "windows-1252", Label: "Western"}
 	encodings = []ui.Option{
 		{Value: "utf-8", Label: "UTF-8"}, {Value: "utf-16le", Label: "UTF-16"}, {Value: "utf-16be", Label: "UTF-16, big-endian"},
-		{Value: "windows-1252", Label: "Western"}, {Value: "macintosh", Label: "Western, Mac"},
+		western, {Value: "macintosh", Label: "Western, Mac"},
 		{Value: "windows-1250", Label: "Central European"}, {Value: "iso-8859-2", Label: "Central European, ISO"},
 		{Value: "windows-1257", Label: "Baltic"}, {Value: "windows-1251", Label: "Cyrillic"}, {Value: "koi8-r", Label: "Cyrillic, KOI8"},
 		{Value: "windows-1253", Label: "Greek"}, {Value: "windows-1254", Label: "Turkish"}, {Value: "windows-1255", Label: "Hebrew"},
@@ -131,13 +132,23 @@ func rowInput(p dataset.Preview, field, label string, found int) ui.Input {
 	if attrs["min"], attrs["placeholder"] = "0", "Automatic"; p.Problem == nil || (found > 0 && field == "header_row") {
 		attrs["placeholder"] = strconv.Itoa(found) + " (auto)"
 	}
-	return ui.Input{Name: field, Label: label, Type: "number", Attrs: attrs}
+	// With another sheet comes another input, or else the page would keep the number that was typed.
+	id := field + strconv.Itoa(slices.Index(p.Reading.Sheets, p.Reading.Sheet))
+	return ui.Input{ID: id, Name: field, Label: label, Type: "number", Attrs: attrs}
 }
 
 // question returns the answers to a problem that only the file's owner can settle, and what is asked.
-func question(problem error) (text string, answers []ui.Option) {
-	text, _, _ = strings.Cut(ui.Message(problem), "; set ")
-	return text + ". Which is it?", map[string][]ui.Option{"date_order": dateOrders[:2], "decimal": decimalMarks}[fault.FieldOf(problem)]
+func question(p dataset.Preview) (text string, answers []ui.Option) {
+	text, _, _ = strings.Cut(ui.Message(p.Problem), "; set ")
+	switch field := fault.FieldOf(p.Problem); {
+	case field == "date_order":
+		answers = dateOrders[:2]
+	case field == "decimal":
+		answers = decimalMarks
+	case field == "encoding" && p.Reading.Encoding == "":
+		return text + ". If it is not Western, choose its encoding below.", []ui.Option{western}
+	}
+	return text + ". Which is it?", answers
 }
 
 func breakageOf(err error) *content.Breakage {
@@ -153,12 +164,22 @@ func (f Form) saveError() error {
 	return f.Err
 }
 
-func describeChange(change dataset.ColumnChange) string {
-	switch {
-	case change.Before == "":
-		return "is new"
-	case change.After == "":
-		return "is gone"
+// change is columns that differ in the same way.
+type change struct{ how, columns string }
+
+func groupChanges(changes []dataset.ColumnChange) (groups []change) {
+	for _, c := range changes {
+		how := "From " + strings.ToLower(typeName(c.Before)+" to "+typeName(c.After))
+		if c.Before == "" {
+			how = "New"
+		} else if c.After == "" {
+			how = "Gone"
+		}
+		if at := slices.IndexFunc(groups, func(g change) bool { return g.how == how }); at >= 0 {
+			groups[at].columns += ", " + c.Name
+		} else {
+			groups = append(groups, change{how, c.Name})
+		}
 	}
-	return strings.ToLower("changes from " + typeName(change.Before) + " to " + typeName(change.After))
+	return groups
 }

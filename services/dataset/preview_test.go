@@ -1,0 +1,119 @@
+package dataset_test
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"testing"
+
+	"almanac/services/actor"
+	"almanac/services/content"
+	"almanac/services/dataset"
+	"almanac/services/fault"
+	"almanac/services/report"
+	"almanac/services/sheet"
+	"almanac/services/store"
+	"almanac/services/store/storetest"
+	"almanac/services/table"
+)
+
+const sales = "city,day,amount\nOslo,01/02/2026,10\nRome,03/04/2026,25\n"
+
+var dayFirst = sheet.Options{DateOrder: sheet.DayFirst}
+
+func TestAFileIsLoadedOnce(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, s storetest.Stores) {
+		f, ctx := newFixture(t, s), t.Context()
+		id := f.stage("", sales)
+		if asked := must(f.Preview(ctx, analyst, id, nil))(t); fault.FieldOf(asked.Problem) != "date_order" || len(asked.Reading.Columns) != 3 {
+			t.Fatalf("got %v, want a question about dates", asked.Problem)
+		}
+		must(f.Preview(ctx, analyst, id, &dayFirst))(t)
+		if again := must(f.Preview(ctx, analyst, id, nil))(t); again.Problem != nil || again.Rows[0].Values[1].String() != "2026-02-01" {
+			t.Fatalf("the answer was not kept: %v %v", again.Problem, again.Rows)
+		}
+		saved := must(f.Save(ctx, analyst, id, dayFirst, dataset.Placement{FolderID: f.home, Name: "sales"}))(t)
+
+		f.loader.Close() // any further load would fail
+		document := dataset.Document{Title: "Sales", File: "renamed.csv", Options: dayFirst}
+		titled := must(f.library.Save(ctx, analyst, content.Change{ID: saved.ID, BaseVersion: 1, Document: document.Encode(), Upload: saved.Upload}))(t)
+		if f.count(store.DataArea) != 1 || titled.Version != 2 || string(titled.State) != string(saved.State) {
+			t.Errorf("%d parts, version %d, state %s", f.count(store.DataArea), titled.Version, titled.State)
+		}
+	})
+}
+
+func TestOnlyItsSenderSeesAnUpload(t *testing.T) {
+	f, ctx := newFixture(t, storetest.Local(t)), t.Context()
+	id := f.stage("", sales)
+	for _, other := range []actor.Actor{reader, actor.System} {
+		_, previewErr := f.Preview(ctx, other, id, nil)
+		_, saveErr := f.Save(ctx, other, id, dayFirst, dataset.Placement{FolderID: must(f.library.Personal(ctx, reader))(t).ID, Name: "taken"})
+		if !fault.Is(previewErr, fault.NotFound) || !fault.Is(saveErr, fault.NotFound) {
+			t.Errorf("%s got %v and %v", other.Name, previewErr, saveErr)
+		}
+	}
+}
+
+func TestTheFileIsForEditors(t *testing.T) {
+	f, ctx := newFixture(t, storetest.Local(t)), t.Context()
+	saved := must(f.create(sales, dayFirst))(t)
+	refusals := func(want fault.Kind) {
+		t.Helper()
+		_, _, originalErr := f.Original(ctx, reader, saved.ID)
+		_, restageErr := f.Restage(ctx, reader, saved.ID)
+		_, stageErr := f.Stage(ctx, reader, dataset.Target{DatasetID: saved.ID}, "a.csv", strings.NewReader("a\n"))
+		for _, err := range []error{originalErr, restageErr, stageErr} {
+			if !fault.Is(err, want) {
+				t.Errorf("got %v, want kind %d", err, want)
+			}
+		}
+	}
+	refusals(fault.NotFound)
+	if err := f.library.SetRules(ctx, analyst, saved.ID, content.Rules{actor.Everyone: content.View}, ""); err != nil {
+		t.Fatal(err)
+	}
+	refusals(fault.Forbidden)
+}
+
+func TestReplacingNamesWhatWouldBreak(t *testing.T) {
+	f, ctx := newFixture(t, storetest.Local(t)), t.Context()
+	options := sheet.Options{DateOrder: sheet.DayFirst, LastRow: 2, Types: map[string]table.Type{"amount": table.Decimal}}
+	saved := must(f.create(sales, options))(t)
+	must(f.library.Save(ctx, analyst, content.Change{ParentID: f.home, Name: "By city", Kind: report.Kind, Document: []byte(
+		`{"source": "` + content.ByID(saved.ID) + `", "blocks": [{"type": "list", "dimensions": ["city"], "measures": ["sum(amount)"]}]}`)}))(t)
+
+	id := f.stage(saved.ID, strings.Replace(sales, "amount", "sum", 1))
+	preview := must(f.Preview(ctx, analyst, id, nil))(t)
+	if preview.Problem != nil || preview.Reading.Rows != 2 {
+		t.Fatalf("the date order must carry over, and the last row not: %d rows, %v", preview.Reading.Rows, preview.Problem)
+	}
+	if want := []dataset.ColumnChange{{Name: "amount", Before: table.Decimal}, {Name: "sum", After: table.Integer}}; !slices.Equal(preview.Changes, want) {
+		t.Errorf("changes are %v", preview.Changes)
+	}
+	_, refusal := f.Save(ctx, analyst, id, preview.Document.Options, dataset.Placement{})
+	for _, err := range []error{preview.Refusal, refusal} {
+		if _, broken := errors.AsType[*content.Breakage](err); !broken || !strings.Contains(err.Error(), "By city") || !strings.Contains(err.Error(), "amount") {
+			t.Errorf("got %v, want the report and the column named", err)
+		}
+	}
+	if now := must(f.library.GetByID(ctx, analyst, saved.ID))(t); now.Version != 1 {
+		t.Errorf("version %d after a refusal", now.Version)
+	}
+	if forced := must(f.Save(ctx, analyst, id, preview.Document.Options, dataset.Placement{Force: true}))(t); forced.Version != 2 {
+		t.Errorf("version %d after forcing", forced.Version)
+	}
+}
+
+func TestANewerVersionIsNotOverwrittenUnawares(t *testing.T) {
+	f, ctx := newFixture(t, storetest.Local(t)), t.Context()
+	saved := must(f.create("n\n1\n", sheet.Options{}))(t)
+	slow, quick := f.stage(saved.ID, "n\n2\n"), f.stage(saved.ID, "n\n3\n")
+	must(f.Save(ctx, analyst, quick, sheet.Options{}, dataset.Placement{}))(t)
+	if _, err := f.Save(ctx, analyst, slow, sheet.Options{}, dataset.Placement{}); !fault.Is(err, fault.Conflict) {
+		t.Fatalf("got %v, want a conflict", err)
+	}
+	if got := f.stored(must(f.Save(ctx, analyst, slow, sheet.Options{}, dataset.Placement{}))(t)); got != "n:integer / 2" {
+		t.Errorf("the second attempt stored %s", got)
+	}
+}
