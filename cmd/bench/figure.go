@@ -16,7 +16,7 @@ type figure struct {
 	targetMB int // 0 when there is none
 
 	took, floor samples
-	memoryMB    int
+	memory      memory
 }
 
 // samples are the times that one piece of work has taken.
@@ -37,15 +37,15 @@ func (s samples) median() time.Duration { return slices.Sorted(slices.Values(s))
 func (b *bench) measure(f *figure, work func() error) error {
 	peak := watchMemory(b.server.pid())
 	err := f.took.time(work)
-	f.memoryMB = max(f.memoryMB, peak())
+	f.memory = f.memory.max(peak())
 	return err
 }
 
-const rowLayout = "%-46s %9s %9s %9s %7s %8s %8s  %s\n"
+const rowLayout = "%-46s %9s %9s %9s %7s %8s %8s %8s  %s\n"
 
 func (b *bench) printHeader() {
 	fmt.Fprintf(b.out, "%s/%s, %d cores, %s; the median of %d runs\n\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), runtime.Version(), b.Runs)
-	fmt.Fprintf(b.out, rowLayout, "Work", "Time", "Target", "Floor", "Ratio", "Memory", "Target", "")
+	fmt.Fprintf(b.out, rowLayout, "Work", "Time", "Target", "Floor", "Ratio", "Memory", "Target", "RSS sum", "")
 }
 
 func (b *bench) print(f *figure) {
@@ -53,10 +53,11 @@ func (b *bench) print(f *figure) {
 	if len(f.floor) > 0 {
 		floor, ratio = duration(f.floor.median()), fmt.Sprintf("%.2f", float64(took)/float64(f.floor.median()))
 	}
-	if took > f.target || f.targetMB > 0 && f.memoryMB > f.targetMB {
+	if took > f.target || f.targetMB > 0 && f.memory.held > f.targetMB {
 		verdict = "MISSED"
 	}
-	fmt.Fprintf(b.out, rowLayout, f.work, duration(took), duration(f.target), floor, ratio, megabytes(f.memoryMB), megabytes(f.targetMB), verdict)
+	fmt.Fprintf(b.out, rowLayout, f.work, duration(took), duration(f.target), floor, ratio,
+		megabytes(f.memory.held), megabytes(f.targetMB), megabytes(f.memory.summed), verdict)
 }
 
 func duration(d time.Duration) string {

@@ -9,40 +9,59 @@ import (
 	"time"
 )
 
-// residentMB adds up the resident memory of a process and its descendants, so pages that they share count more than
-// once. It reads /proc, and gives 0 on a system without one.
-func residentMB(pid int) int { return residentPages(strconv.Itoa(pid)) * os.Getpagesize() / 1e6 }
+// memory is what a process and its descendants have resident, in MB. It is zero on a system without /proc.
+type memory struct {
+	// held counts the pages of the program's file once: the server and its engines are one program, and share them.
+	// It comes close to the sum of PSS, which is too slow to read while timing.
+	held int
+	// summed is the plain sum of RSS, as ps would give it.
+	summed int
+}
 
-func residentPages(pid string) (pages int) {
-	var size int
-	sizes, _ := os.ReadFile(filepath.Join("/proc", pid, "statm")) // a process may end at any moment
-	_, _ = fmt.Sscan(string(sizes), &size, &pages)
+func (m memory) max(other memory) memory {
+	return memory{max(m.held, other.held), max(m.summed, other.summed)}
+}
+
+func memoryOf(pid int) memory {
+	var private, program, all int
+	for _, member := range family(strconv.Itoa(pid)) {
+		var size, resident, fromFiles int
+		pages, _ := os.ReadFile(filepath.Join("/proc", member, "statm")) // a process may end at any moment
+		_, _ = fmt.Sscan(string(pages), &size, &resident, &fromFiles)
+		private, program, all = private+resident-fromFiles, max(program, fromFiles), all+resident
+	}
+	return memory{(private + program) * os.Getpagesize() / 1e6, all * os.Getpagesize() / 1e6}
+}
+
+// family returns a process and its descendants.
+func family(pid string) []string {
+	members := []string{pid}
 	threads, _ := filepath.Glob(filepath.Join("/proc", pid, "task", "*", "children"))
 	for _, thread := range threads {
 		children, _ := os.ReadFile(thread)
 		for child := range strings.FieldsSeq(string(children)) {
-			pages += residentPages(child)
+			members = append(members, family(child)...)
 		}
 	}
-	return pages
+	return members
 }
 
-// watchMemory samples residentMB until the function that it returns is called for the highest value.
-func watchMemory(pid int) (peak func() int) {
-	done, highest := make(chan struct{}), make(chan int)
+// watchMemory samples memoryOf until the function that it returns is called for the highest values.
+func watchMemory(pid int) (peak func() memory) {
+	done, highest := make(chan struct{}), make(chan memory)
 	go func() {
-		most := 0
+		var most memory
 		for ticks := time.Tick(25 * time.Millisecond); ; {
 			select {
 			case <-ticks:
-				most = max(most, residentMB(pid))
+				most = most.max(memoryOf(pid))
 			case <-done:
-				highest <- max(most, residentMB(pid))
+				highest <- most.max(memoryOf(pid))
 				return
 			}
 		}
 	}()
-	return func() int {
+	return func() memory {
 		close(done)
 		return <-highest
 	}

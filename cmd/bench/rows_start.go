@@ -33,7 +33,7 @@ func measureStart(ctx context.Context, b *bench) error {
 			return err
 		}
 		time.Sleep(time.Second)
-		f.memoryMB = max(f.memoryMB, residentMB(b.server.pid()))
+		f.memory = f.memory.max(memoryOf(b.server.pid()))
 	}
 	b.print(f)
 	return nil

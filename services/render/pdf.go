@@ -14,7 +14,7 @@ import (
 )
 
 // MaxPages is the length of the longest PDF, which holds about 2.6 million rows. A PDF is built in memory, at
-// some 20 KB a page.
+// some 40 KB a page.
 const MaxPages = 50_000
 
 // Fonts supplies the characters that the built-in font lacks. One serves every document.
