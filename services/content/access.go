@@ -7,12 +7,15 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"almanac/services/actor"
 	"almanac/services/fault"
 	"almanac/services/store"
 )
+
+const maxRules = 500
 
 // Rules grant rights to groups, by name. They replace the rules of the folders above, and do not add to them.
 // Nil means that the folder's rules apply; empty rules admit only administrators and a personal folder's owner.
@@ -56,11 +59,15 @@ func (r Rules) within(limit Rules) Rules {
 }
 
 func (r Rules) check() error {
+	if len(r) > maxRules {
+		return fault.InField("access", "an object can have rules for at most %d groups", maxRules)
+	}
 	seen := map[string]bool{}
 	for _, group := range r.Groups() {
 		switch {
-		case group == "" || group != strings.TrimSpace(group) || utf8.RuneCountInString(group) > MaxName:
-			return fault.InField("access", "a group's name has 1 to %d characters, and no space at either end", MaxName)
+		case group == "" || group != strings.TrimSpace(group) || utf8.RuneCountInString(group) > MaxName ||
+			strings.ContainsFunc(group, unicode.IsControl):
+			return fault.InField("access", "a group's name has 1 to %d printable characters, and no space at either end", MaxName)
 		case seen[actor.NameKey(group)]:
 			return fault.InField("access", "the group %q has two rules: keep one", group)
 		case r[group] < View || r[group] > Manage:

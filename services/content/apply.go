@@ -104,6 +104,8 @@ func (b *batch) applyFile(ctx context.Context, file *treeFile, folder Object) (O
 		// The actor may be granted something further down. If not, the refusal comes there, and is the same
 		// whether this folder is hidden or absent.
 		return Object{}, nil
+	case folder.ID == personalID && folder.Right >= View:
+		return Object{}, fault.New(fault.Forbidden, "%s holds only the folders that Almanac makes for its users: use another name", folder.Path)
 	case !folder.CanHold():
 		return Object{}, fault.New(fault.Forbidden, "you may not add to %s: that needs the edit right on it", path.Dir(file.path))
 	case path.Base(file.path) != strings.TrimSpace(path.Base(file.path)):

@@ -94,6 +94,8 @@ func TestApplyRefusesWholeAndNamesTheCause(t *testing.T) {
 		{"b.yaml", "kind: report\naccess:", "line 2: access has no value"},
 		{"b.yaml", "kind: dataset\nfile: ../../etc/hosts", "line 2: there is no file"},
 		{"b.yaml", "extra: " + strings.Repeat("[", 5000), "nested at most"},
+		{"b.yaml", strings.Repeat("k: 1\n", 20_000), "at most 10000 keys"},
+		{"Personal/b.csv", "", "holds only the folders that Almanac makes"},
 		{"b.yaml", laughs, "at most 1 MB"},
 		{"b.yaml", strings.Repeat("#", content.MaxDocument+1), "b.yaml: a document can have at most 1 MB"},
 		{"b .yaml", "kind: report", "end with a space"},

@@ -86,8 +86,7 @@ func (c copier) carryRules(ctx context.Context, it *item) error {
 	if private && len(c.limit) == 0 {
 		return nil // the destination admits nobody already
 	}
-	owns := private && c.destination.ownerID == c.actor.ID
-	if !owns && !c.actor.IsAdmin() && rules.rightOf(c.actor.Groups...) == None {
+	if !c.destination.IsOwnedBy(c.actor) && !c.actor.IsAdmin() && rules.rightOf(c.actor.Groups...) == None {
 		return it.blame(fault.New(fault.Forbidden, "its access rules would hide the copy from you there: copy it to your personal folder"))
 	}
 	it.rules, it.setsRules = rules, true

@@ -81,8 +81,8 @@ func (o Object) HasOwnRules() bool { return o.rulesID == o.ID }
 // IsPersonalFolder reports whether this is somebody's personal folder.
 func (o Object) IsPersonalFolder() bool { return o.ParentID == personalID }
 
-// IsOwnFolderOf reports whether this is the actor's personal folder.
-func (o Object) IsOwnFolderOf(a actor.Actor) bool { return o.IsPersonalFolder() && o.ownerID == a.ID }
+// IsOwnedBy reports whether this is the actor's personal folder, or lies in it.
+func (o Object) IsOwnedBy(a actor.Actor) bool { return o.ownerID != "" && o.ownerID == a.ID }
 
 // IsBuiltIn reports whether this is one of the folders that every library has.
 func (o Object) IsBuiltIn() bool { return o.ID == RootID || o.ID == personalID }

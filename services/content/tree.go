@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"almanac/services/fault"
+	"almanac/services/store"
 )
 
 // Limits on a tree.
@@ -71,8 +72,10 @@ func (l *Library) readEntry(ctx context.Context, t *tree, header *tar.Header, bo
 		return nil
 	case header.Typeflag == tar.TypeDir:
 		return t.add(&treeFile{name: name + "/", path: "/" + name, kind: Folder, implied: true})
-	case header.Typeflag != tar.TypeReg:
-		return fault.New(fault.Invalid, "%s: only files and folders can be applied, not links or devices", name)
+	case header.Typeflag != tar.TypeReg || isSparse(header):
+		return fault.New(fault.Invalid, "%s: only plain files and folders can be applied, not links, devices or sparse files", name)
+	case header.Size > store.MaxUpload:
+		return fault.Prefix(store.ErrTooLarge, "%s", name)
 	case !isYAML(name):
 		key, err := l.files.PutUpload(ctx, body)
 		if errors.Is(err, io.ErrUnexpectedEOF) {
@@ -92,6 +95,11 @@ func (l *Library) readEntry(ctx context.Context, t *tree, header *tar.Header, bo
 		return file.blame(err)
 	}
 	return t.add(file)
+}
+
+// isSparse reports whether the entry unpacks to more than was sent, and so escapes the limit on requests.
+func isSparse(header *tar.Header) bool {
+	return slices.ContainsFunc(sortedKeys(header.PAXRecords), func(key string) bool { return strings.HasPrefix(key, "GNU.sparse.") })
 }
 
 func unreadable(err error) error {

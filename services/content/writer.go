@@ -3,6 +3,7 @@ package content
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"strings"
 	"time"
 
@@ -36,10 +37,16 @@ func (w *writer) inherit(ctx context.Context, id, oldRulesID, newRulesID string)
 func (o *Object) nextVersion(by actor.Actor, document json.RawMessage) {
 	var about summary
 	_ = json.Unmarshal(document, &about) // a kind may give these keys another shape; they are then not shown
-	o.Title, o.Description = strings.ReplaceAll(about.Title, "\x00", ""), strings.ReplaceAll(about.Description, "\x00", "")
+	o.Title, o.Description = excerpt(about.Title), excerpt(about.Description)
 	o.Document = document
 	o.Version++
 	o.SavedByID, o.SavedByName, o.SavedAt = by.ID, by.Name, time.UnixMilli(time.Now().UnixMilli())
+}
+
+// excerpt is as much of a text as listings keep.
+func excerpt(text string) string {
+	const maxCharacters = 2000
+	return fmt.Sprintf("%.*s", maxCharacters, strings.ReplaceAll(text, "\x00", ""))
 }
 
 // insertObject stores a new object, under the rules of its folder as they now stand.

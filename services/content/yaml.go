@@ -18,8 +18,11 @@ import (
 	"almanac/services/fault"
 )
 
-// maxNesting bounds how deep lists and maps go, and so the parser's time.
-const maxNesting = 64
+// Limits on a YAML file. The parser's time grows with the square of each.
+const (
+	maxNesting = 64
+	maxKeys    = 10_000
+)
 
 // member is a key and its value as JSON.
 type member struct {
@@ -83,7 +86,7 @@ func readYAML(source []byte) (members, []position, error) {
 		return nil, nil, fault.New(fault.Invalid, "the file is not UTF-8 text: save it as UTF-8")
 	}
 	tokens := lexer.Tokenize(strings.ReplaceAll(strings.TrimPrefix(string(source), "\uFEFF"), "\r\n", "\n"))
-	if err := checkNesting(tokens); err != nil {
+	if err := checkLimits(tokens); err != nil {
 		return nil, nil, err
 	}
 	file, err := parser.Parse(tokens, 0)
@@ -108,8 +111,8 @@ func readYAML(source []byte) (members, []position, error) {
 	return keys, y.positions, err
 }
 
-func checkNesting(tokens token.Tokens) error {
-	brackets, onLine, line := 0, 0, 0
+func checkLimits(tokens token.Tokens) error {
+	var brackets, onLine, line, keys int
 	for _, t := range tokens {
 		if t.Position.Line != line {
 			onLine, line = 0, t.Position.Line
@@ -121,7 +124,12 @@ func checkNesting(tokens token.Tokens) error {
 			brackets--
 		case token.SequenceEntryType, token.MappingKeyType:
 			onLine++
+		case token.MappingValueType:
+			keys++
 		default:
+		}
+		if keys > maxKeys {
+			return errorAt(t, "a file can have at most %d keys", maxKeys)
 		}
 		if brackets+onLine > maxNesting {
 			return errorAt(t, "lists and maps can be nested at most %d deep", maxNesting)

@@ -20,6 +20,9 @@ import (
 // MaxUpload is the size, in bytes, of the largest file that can be uploaded.
 const MaxUpload = 8 << 30
 
+// ErrTooLarge refuses a file past MaxUpload.
+var ErrTooLarge = fault.New(fault.TooLarge, "the file is larger than the limit of %d GB", MaxUpload>>30)
+
 // The areas of storage. A key is an area, a slash and a name.
 const (
 	UploadArea = "uploads" // files as users sent them, named by their SHA-256
@@ -69,7 +72,7 @@ func (f *Files) putUpload(ctx context.Context, r io.Reader, limit int64) (string
 		return "", err
 	}
 	if size > limit {
-		return "", fault.New(fault.TooLarge, "the file is larger than the limit of %d GB", MaxUpload>>30)
+		return "", ErrTooLarge
 	}
 	// Replacing an equal file renews its date, and so keeps clean-up away until an object has claimed it.
 	key := path.Join(UploadArea, hex.EncodeToString(hash.Sum(nil)))

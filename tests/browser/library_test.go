@@ -1,6 +1,8 @@
 package browser_test
 
 import (
+	"os"
+	"path/filepath"
 	"slices"
 	"testing"
 
@@ -45,6 +47,16 @@ func TestArrangingTheLibrary(t *testing.T) {
 	p.Fill("Name", "50% & more?")
 	p.Press(kb.Enter)
 	p.WaitText("Nothing here yet")
+	p.Look("library-empty")
+	file := filepath.Join(t.TempDir(), "dropped.csv")
+	if err := os.WriteFile(file, []byte("city\nOslo\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	p.Upload("input[type=file]", file)
+	p.WaitText("Oslo")
+	if folder := browser.Eval[string](p, `document.querySelector("#field-folder option:checked").text`); folder != "Sales / 50% & more?" {
+		t.Errorf("a file dropped in the new folder is headed for %q", folder)
+	}
 
 	p.Go("/library/Sales/Revenue%20by%20region")
 	p.Click("Favourite")

@@ -136,7 +136,7 @@ func binRow(entry content.Binned) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = objectLabel(entry.Object, "From "+placeOf(entry.Object)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = objectLabel(entry.Object, "From "+placeOf(ctx, entry.Object)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"net/url"
-	"path"
 	"strconv"
 	"strings"
 
@@ -44,19 +43,38 @@ func page(title string, section ui.Section) ui.Page {
 	return ui.Page{Title: title, Section: section, CSS: []string{"library", "object"}}
 }
 
+// droppablePage is a page that holds a drop zone for files.
+func droppablePage(title string, section ui.Section) ui.Page {
+	p := page(title, section)
+	p.CSS, p.JS = append(p.CSS, "data"), []string{"upload"}
+	return p
+}
+
+const ownFolder = "My folder"
+
 // nameOf returns what the reader calls an object.
 func nameOf(ctx context.Context, object content.Object) string {
-	if object.IsOwnFolderOf(ui.Actor(ctx)) {
-		return "My folder"
+	if object.IsPersonalFolder() && object.IsOwnedBy(ui.Actor(ctx)) {
+		return ownFolder
 	}
 	return object.Name
 }
 
-// placeOf returns the folder that holds an object, as text.
-func placeOf(object content.Object) string { return spaced(path.Dir(object.Path)) }
+// namesTo returns the steps of an object's path, as the reader calls them.
+func namesTo(ctx context.Context, object content.Object) []string {
+	names := strings.Split(object.Path[1:], "/")
+	if object.IsOwnedBy(ui.Actor(ctx)) {
+		return append([]string{ownFolder}, names[2:]...) // in place of Personal and the user's name
+	}
+	return names
+}
 
-func spaced(folderPath string) string {
-	return cmp.Or(strings.ReplaceAll(folderPath[1:], "/", " / "), "Library")
+func pathText(names []string) string { return cmp.Or(strings.Join(names, " / "), "Library") }
+
+// placeOf returns the folder that holds an object, as text.
+func placeOf(ctx context.Context, object content.Object) string {
+	names := namesTo(ctx, object)
+	return pathText(names[:len(names)-1])
 }
 
 // crumbs leads from the top of the library to the object's folder.
@@ -84,15 +102,8 @@ func heading(ctx context.Context, object content.Object, title string) ui.Headin
 
 func folderOptions(ctx context.Context, folders []content.Object) []ui.Option {
 	options := make([]ui.Option, len(folders))
-	own := content.Object{Path: "/"}
 	for i, folder := range folders {
-		label := spaced(folder.Path)
-		if folder.IsOwnFolderOf(ui.Actor(ctx)) {
-			own, label = folder, nameOf(ctx, folder)
-		} else if below, ok := strings.CutPrefix(folder.Path, own.Path+"/"); ok {
-			label = spaced("/" + nameOf(ctx, own) + "/" + below)
-		}
-		options[i] = ui.Option{Value: folder.ID, Label: label}
+		options[i] = ui.Option{Value: folder.ID, Label: pathText(namesTo(ctx, folder))}
 	}
 	return options
 }

@@ -6,6 +6,8 @@ import (
 
 	"almanac/handlers/web"
 	"almanac/services/content"
+	"almanac/services/dataset"
+	"almanac/views/data"
 	views "almanac/views/library"
 )
 
@@ -16,7 +18,7 @@ const (
 
 func (h Handlers) homeShow(w http.ResponseWriter, r *http.Request) (err error) {
 	ctx, who := r.Context(), web.Actor(r)
-	var home views.HomeView
+	home := views.HomeView{DropZone: data.DropZone(dataset.Target{})}
 	if home.Recents, err = h.Library.Recents(ctx, who, recentsShown); err != nil {
 		return err
 	}

@@ -11,6 +11,8 @@ import (
 
 	"almanac/handlers/web"
 	"almanac/services/content"
+	"almanac/services/dataset"
+	"almanac/views/data"
 	views "almanac/views/library"
 )
 
@@ -44,7 +46,7 @@ func (h Handlers) objectShow(w http.ResponseWriter, r *http.Request) error {
 
 func (h Handlers) folderShow(w http.ResponseWriter, r *http.Request, folder content.Object) (err error) {
 	ctx, who := r.Context(), web.Actor(r)
-	view := views.FolderView{Folder: folder}
+	view := views.FolderView{Folder: folder, DropZone: data.DropZone(dataset.Target{FolderID: folder.ID})}
 	view.Children, view.Paging, err = paged(r, func(offset, limit int) ([]content.Object, error) {
 		return h.Library.Children(ctx, who, folder.ID, offset, limit)
 	})
