@@ -41,7 +41,7 @@ func (l *Library) Delete(ctx context.Context, a actor.Actor, id string) error {
 }
 
 func (r reader) needThroughout(ctx context.Context, folder Object, right Right, where string) error {
-	_, lacking, err := r.count(ctx, right, where+" AND o.id IN ("+subtree+")", folder.ID)
+	lacking, err := r.countLacking(ctx, right, where+" AND o.id IN ("+subtree+")", folder.ID)
 	if err == nil && lacking > 0 {
 		return fault.New(fault.Forbidden, "%q holds something that you may not %s: ask an administrator to delete it", folder.Name, right)
 	}

@@ -91,6 +91,6 @@ func (l *Library) UsedBy(ctx context.Context, a actor.Actor, id string) (Uses, e
 	if uses.Objects, err = r.list(ctx, listing{need: View, where: refers, args: []any{id, id}, tail: "ORDER BY o.path_key"}); err != nil {
 		return Uses{}, err
 	}
-	_, uses.Hidden, err = r.count(ctx, View, refers, id, id)
+	uses.Hidden, err = r.countLacking(ctx, View, refers, id, id)
 	return uses, err
 }

@@ -97,7 +97,7 @@ func place(ctx context.Context, r reader, tx *store.Tx, object, folder Object, n
 func (r reader) checkAccessChange(ctx context.Context, from, to Object) error {
 	const refusal = "moving %q there would change who has access, which needs the manage right on %s; you can copy it instead"
 	if from.ownerID != to.ownerID { // an owner manages everything under their folder, whatever its rules
-		_, lacking, err := r.count(ctx, Manage, "o.id IN ("+subtree+")", from.ID)
+		lacking, err := r.countLacking(ctx, Manage, "o.id IN ("+subtree+")", from.ID)
 		if err == nil && lacking > 0 {
 			return fault.New(fault.Forbidden, refusal, from.Name, "all of it")
 		}

@@ -122,16 +122,11 @@ func (r reader) list(ctx context.Context, l listing) ([]Object, error) {
 	return objects, err
 }
 
-// count returns how many objects meet the condition, and on how many of them the actor lacks the right.
-func (r reader) count(ctx context.Context, right Right, where string, args ...any) (all, lacking int, err error) {
+// countLacking returns how many objects meet the condition without the actor having the right on them.
+func (r reader) countLacking(ctx context.Context, right Right, where string, args ...any) (count int, err error) {
 	allowed, allowedArgs := r.allows("o", right)
-	var counts struct {
-		Total   int `db:"total"`
-		Allowed int `db:"allowed"`
-	}
-	err = r.q.Get(ctx, &counts, "SELECT count(*) AS total, count(CASE WHEN "+allowed+" THEN 1 END) AS allowed FROM objects o WHERE "+where,
-		append(allowedArgs, args...)...)
-	return counts.Total, counts.Total - counts.Allowed, err
+	err = r.q.Get(ctx, &count, "SELECT count(*) FROM objects o WHERE NOT "+allowed+" AND "+where, append(allowedArgs, args...)...)
+	return count, err
 }
 
 // fetch returns one whole object, whatever the actor's right on it. Without one it returns the zero Object.

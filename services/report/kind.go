@@ -60,7 +60,7 @@ func (s *Service) Prepare(_ context.Context, draft content.Draft) (content.Prepa
 		err = d.check(scope)
 	}
 	if err != nil {
-		return content.Prepared{}, fault.New(fault.Invalid, "%w", err)
+		return content.Prepared{}, fault.InField(fault.FieldOf(err), "%w", err)
 	}
 	encoded, err := json.Marshal(saved)
 	return content.Prepared{Document: d.Encode(), State: encoded}, err
@@ -97,10 +97,10 @@ func (d Document) check(scope formula.Scope) error {
 }
 
 func (d Document) inBlock(index int, err error) error {
-	if len(d.Blocks) == 1 {
-		return err
+	if len(d.Blocks) > 1 {
+		err = fmt.Errorf("block %d: %w", index+1, err)
 	}
-	return fmt.Errorf("block %d: %w", index+1, err)
+	return fault.InField(fmt.Sprint("blocks.", index), "%w", err) // by which apply finds the line
 }
 
 func (b Block) check() error {
