@@ -180,7 +180,7 @@ func TestAReaderHasTheReportAndNothingMore(t *testing.T) {
 	if _, err := s.Reports.SaveAs(t.Context(), reader, object, report.Request{}, personal.ID, "Mine"); !fault.Is(err, fault.Forbidden) {
 		t.Error("it was saved:", err)
 	}
-	s.Must(s.Library.SetRules(t.Context(), admin, object.ID, nil))
+	s.Must(s.Library.SetRules(t.Context(), admin, object.ID, nil, ""))
 	if _, err := s.Reports.Get(t.Context(), reader, output.ID); !fault.Is(err, fault.NotFound) {
 		t.Error("the run outlived the right:", err)
 	}

@@ -68,7 +68,7 @@ func TestTheMainJob(t *testing.T) {
 
 	// From a file on disk to a saved report with subtotals, in eight actions.
 	p.Upload("input[type=file]", file)
-	p.WaitText("Orders, first half of 2026")
+	p.WaitText("Rows left out", "first half of 2026")
 	p.Click("Save and build")
 	p.WaitText("Choose what the report shows")
 	p.Look("studio-empty")
