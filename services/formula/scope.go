@@ -46,7 +46,7 @@ func (s Scope) check(node *syntax) (*Expr, error) {
 			break
 		}
 		values, isList, err := s.values(child)
-		if err == nil && !(isList && node.kind == memberSyntax && i > 0) {
+		if err == nil && (!isList || node.kind != memberSyntax || i == 0) {
 			values, err = s.one(child)
 		} else if err == nil && child.kind == nameSyntax {
 			values = readableAs(args[0].Type, values)

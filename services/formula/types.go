@@ -64,7 +64,7 @@ func (e *Expr) want(t table.Type, places ...int) error {
 			if e.Args[i] = value; err != nil {
 				return err
 			}
-		case arg.Type != t && !(t.IsNumber() && arg.Type.IsNumber()) && !(t.HasDate() && arg.Type.HasDate()):
+		case arg.Type != t && (!t.IsNumber() || !arg.Type.IsNumber()) && (!t.HasDate() || !arg.Type.HasDate()):
 			return fmt.Errorf("%s needs %s, and %s", e.title(), noun(t), describe(arg))
 		}
 	}

@@ -67,11 +67,11 @@ func checkNewPassword(password, userName string) error {
 	return nil
 }
 
-var attributeName = regexp.MustCompile(`^[\pL_][\pL\pN_]{0,63}$`)
+var attributeName = regexp.MustCompile(`^[\pL_][\pL\pN_]*$`)
 
 // checkAttributeName allows what a formula can write after "user.".
 func checkAttributeName(name string) error {
-	if !attributeName.MatchString(name) {
+	if !attributeName.MatchString(name) || utf8.RuneCountInString(name) > 64 {
 		return fault.InField("attribute",
 			"%.70q cannot name an attribute; use up to 64 letters, digits and underscores, and no digit first", name)
 	}

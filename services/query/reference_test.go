@@ -150,7 +150,7 @@ func (q refQuestion) answer(all []sale) []refRow {
 			})
 			result = float64(len(higher) + 1)
 		}
-		shown[i].values = append(row.values, result)
+		shown[i].values = append(shown[i].values, result)
 	}
 	return shown
 }

@@ -1,13 +1,96 @@
 package report
 
 import (
-	"bytes"
 	"context"
-	"strings"
-	"unicode/utf8"
+	"time"
+
+	"github.com/maypok86/otter/v2"
 
 	"almanac/services/table"
 )
+
+// Match is one row that holds the text sought.
+type Match struct {
+	Position int64
+	// Number counts from 1 up to Count, which is 0 when there is no match.
+	Number, Count int64
+}
+
+type search struct{ run, text string }
+
+// matches are the rows that a search found, as spans of positions in order.
+type matches []span
+
+type span struct{ from, count int64 }
+
+// newSearches returns a memory of recent searches, so that going to the next match reads no rows.
+func newSearches() *otter.Cache[search, matches] {
+	const mostBytes, spanBytes, entryBytes = 64 << 20, 16, 256
+	return otter.Must(&otter.Options[search, matches]{
+		MaximumWeight: mostBytes,
+		Weigher: func(key search, found matches) uint32 {
+			return uint32(entryBytes + len(key.text) + spanBytes*cap(found))
+		},
+		ExpiryCalculator: otter.ExpiryAccessing[search, matches](5 * time.Minute),
+	})
+}
+
+// Find returns the first match at or after a position, or the last one at or before it, going round the ends.
+func (o *Output) Find(ctx context.Context, text string, from int64, backward bool) (_ Match, err error) {
+	found, known := o.service.searches.GetIfPresent(search{o.ID, text})
+	if !known {
+		if found, err = o.search(ctx, text); err != nil {
+			return Match{}, err
+		}
+		o.service.searches.Set(search{o.ID, text}, found)
+	}
+	var match Match
+	if len(found) == 0 {
+		return match, nil
+	}
+	last := found[len(found)-1]
+	match.Count = found.before(last.from + last.count)
+	index := found.before(from)
+	if backward {
+		index = found.before(from+1) - 1 + match.Count
+	}
+	index %= match.Count
+	match.Number, match.Position = index+1, found.position(index)
+	return match, nil
+}
+
+func (o *Output) search(ctx context.Context, text string) (found matches, err error) {
+	finders := make([]*Finder, len(o.Parts))
+	for i, part := range o.Parts {
+		finders[i] = NewFinder(text, part.Shape)
+	}
+	err = o.lines(ctx, func(part int, position int64, lines []table.Line) {
+		switch last := len(found) - 1; {
+		case !finders[part].inLines(lines):
+		case last >= 0 && found[last].from+found[last].count == position:
+			found[last].count++
+		default:
+			found = append(found, span{position, 1})
+		}
+	})
+	return found, err
+}
+
+// before counts the matches before a position.
+func (m matches) before(position int64) (count int64) {
+	for _, s := range m {
+		count += min(max(position-s.from, 0), s.count)
+	}
+	return count
+}
+
+// position returns where a match is, given its index.
+func (m matches) position(index int64) int64 {
+	for ; index >= m[0].count; m = m[1:] {
+		index -= m[0].count
+	}
+	return m[0].from + index
+}
 
 // lines calls visit with each row of a whole run's lists, as the lines that it is shown as.
 func (o *Output) lines(ctx context.Context, visit func(part int, position int64, lines []table.Line)) error {
@@ -26,108 +109,4 @@ func (o *Output) lines(ctx context.Context, visit func(part int, position int64,
 		}
 	}
 	return nil
-}
-
-// Finder tells whether text is in what a reader sees, ignoring case. A number or a date is also found by its
-// plain form, so that 1450.65 finds $1,450.65.
-type Finder struct {
-	needle  []byte
-	formats []table.Formatter // nil for a column that cannot hold the text
-	texts   []bool
-	groups  int
-	buffer  []byte
-}
-
-// NewFinder returns a finder of text in the rows of a shape.
-func NewFinder(text string, shape table.Shape) *Finder {
-	f := &Finder{needle: []byte(strings.ToLower(strings.TrimSpace(text))), groups: shape.Groups}
-	// Formatting is most of the cost of a search, and no number without a currency has a letter in it but e.
-	wordy := bytes.ContainsFunc(f.needle, func(r rune) bool { return r >= 'a' && r <= 'z' && r != 'e' })
-	for _, column := range shape.Columns {
-		format := column.Formatter()
-		if wordy && column.Type.IsNumber() && column.Format.Currency == "" {
-			format = nil
-		}
-		f.formats, f.texts = append(f.formats, format), append(f.texts, column.Type == table.Text)
-	}
-	return f
-}
-
-// InText reports whether the text is in a heading.
-func (f *Finder) InText(label string) bool { return f.holds(append(f.buffer[:0], label...)) }
-
-// InCell reports whether the text is in a column's value.
-func (f *Finder) InCell(column int, value table.Value) bool {
-	if value.IsNull() || f.formats[column] == nil {
-		return false
-	}
-	shown := append(f.buffer[:0], value.String()...)
-	if !f.texts[column] {
-		shown = f.formats[column](append(shown, 0), value)
-	}
-	return f.holds(shown)
-}
-
-func (f *Finder) holds(text []byte) bool {
-	f.buffer = text
-	for i, char := range text {
-		if char >= utf8.RuneSelf {
-			text = bytes.ToLower(text)
-			break
-		} else if 'A' <= char && char <= 'Z' {
-			text[i] += 'a' - 'A'
-		}
-	}
-	return len(f.needle) > 0 && bytes.Contains(text, f.needle)
-}
-
-func (f *Finder) inLines(lines []table.Line) bool {
-	for _, line := range lines {
-		if line.Kind == table.Heading {
-			if f.InText(line.Label) {
-				return true
-			}
-			continue
-		}
-		for column := f.groups; column < len(line.Values); column++ {
-			if f.InCell(column, line.Values[column]) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// Match is one row that holds the text sought.
-type Match struct {
-	Position int64
-	// Number counts from 1 up to Count, which is 0 when there is no match.
-	Number, Count int64
-}
-
-// Find returns the first match at or after a position, or the last one at or before it, going round the ends.
-func (o *Output) Find(ctx context.Context, text string, from int64, backward bool) (Match, error) {
-	finders := make([]*Finder, len(o.Parts))
-	for i, part := range o.Parts {
-		finders[i] = NewFinder(text, part.Shape)
-	}
-	var first, last, found Match
-	err := o.lines(ctx, func(part int, position int64, lines []table.Line) {
-		if !finders[part].inLines(lines) {
-			return
-		}
-		if last = (Match{Position: position, Number: last.Number + 1}); last.Number == 1 {
-			first = last
-		}
-		if backward && position <= from || !backward && position >= from && found.Number == 0 {
-			found = last
-		}
-	})
-	if found.Number == 0 && backward {
-		found = last
-	} else if found.Number == 0 {
-		found = first
-	}
-	found.Count = last.Number
-	return found, err
 }

@@ -17,10 +17,10 @@ import (
 type Output struct {
 	Run
 	// Whole is false while only the first page is ready.
-	Whole  bool
-	blocks []rowSource // by part; nil for text
-	opened []*stored.Result
-	fonts  *render.Fonts
+	Whole   bool
+	blocks  []rowSource // by part; nil for text
+	opened  []*stored.Result
+	service *Service
 }
 
 // rowSource is a stored result, or the first rows of one that is on its way.
@@ -60,7 +60,7 @@ func (s *Service) Open(run Run, page int64) (*Output, error) {
 		return nil, fault.New(fault.Conflict, "the run has not finished yet")
 	}
 	heads, _ := run.Early.(early)
-	output := &Output{Run: run, Whole: heads == nil, blocks: make([]rowSource, len(run.Parts)), fonts: s.fonts}
+	output := &Output{Run: run, Whole: heads == nil, blocks: make([]rowSource, len(run.Parts)), service: s}
 	for i, part := range run.Parts {
 		if rows, ok := heads[i]; ok {
 			output.blocks[i] = rows
@@ -114,7 +114,7 @@ func FormatOf(extension string) (Format, error) {
 
 // Write writes the whole run in a format.
 func (o *Output) Write(ctx context.Context, w io.Writer, format Format) error {
-	return format.write(w, o.document(ctx), o.fonts)
+	return format.write(w, o.document(ctx), o.service.fonts)
 }
 
 // all yields a part's rows until ctx is done.

@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"time"
 
+	"github.com/maypok86/otter/v2"
+
 	"almanac/services/actor"
 	"almanac/services/answers"
 	"almanac/services/content"
@@ -18,15 +20,16 @@ import (
 
 // Service runs reports. It is also their content.Kind.
 type Service struct {
-	library *content.Library
-	answers *answers.Service
-	runs    *runs.Service
-	fonts   *render.Fonts
+	library  *content.Library
+	answers  *answers.Service
+	runs     *runs.Service
+	fonts    *render.Fonts
+	searches *otter.Cache[search, matches]
 }
 
 // New returns the service.
 func New(library *content.Library, answers *answers.Service, runs *runs.Service, fonts *render.Fonts) *Service {
-	return &Service{library, answers, runs, fonts}
+	return &Service{library, answers, runs, fonts, newSearches()}
 }
 
 // Request is what a reader adds to a saved report.

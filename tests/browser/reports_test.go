@@ -37,8 +37,8 @@ blocks:
 - {type: list, detail: true, groups: [Region, Country], dimensions: [Order, Date, Customer], measures: [sum(Quantity), sum(Revenue)]}
 `
 
-func withOrders(t *testing.T, flags ...string) *app.Node {
-	node := app.Start(t, flags...)
+func withOrders(t *testing.T) *app.Node {
+	node := app.Start(t)
 	node.Apply(map[string]string{"Sales/orders.csv": orderBook(), "Sales/Orders by region.yaml": ordersReport})
 	return node
 }

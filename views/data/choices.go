@@ -17,7 +17,7 @@ import (
 	"almanac/views/ui"
 )
 
-// TypeField, then a column's name, is the form field that has its type.
+// TypeField followed by a column's name is the form field that has its type.
 const TypeField = "type:"
 
 // guess is one thing about a file that was guessed, and can be chosen.

@@ -66,7 +66,7 @@ func (db *database) run(socket net.Conn, statement wire.Frame) error {
 	}
 	var result duckdb.Result
 	defer duckdb.DestroyResult(&result)
-	//nolint:staticcheck // deprecated, but the C API has no other way to stream
+	// DuckDB marks this call as deprecated, but its C API has no other way to stream.
 	if duckdb.ExecutePreparedStreaming(prepared, &result) == duckdb.StateError {
 		return failureOf(&result)
 	}
