@@ -12,8 +12,8 @@ import (
 // figure is one row of the table.
 type figure struct {
 	work     string
-	target   time.Duration
-	targetMB int // 0 when there is none
+	target   time.Duration // each is 0 when there is none
+	targetMB int
 
 	took, floor samples
 	memory      memory
@@ -53,7 +53,9 @@ func (b *bench) print(f *figure) {
 	if len(f.floor) > 0 {
 		floor, ratio = duration(f.floor.median()), fmt.Sprintf("%.2f", float64(took)/float64(f.floor.median()))
 	}
-	if took > f.target || f.targetMB > 0 && f.memory.held > f.targetMB {
+	if f.target == 0 {
+		verdict = "-"
+	} else if took > f.target || f.targetMB > 0 && f.memory.held > f.targetMB {
 		verdict = "MISSED"
 	}
 	fmt.Fprintf(b.out, rowLayout, f.work, duration(took), duration(f.target), floor, ratio,
@@ -61,7 +63,9 @@ func (b *bench) print(f *figure) {
 }
 
 func duration(d time.Duration) string {
-	if d >= time.Second {
+	if d == 0 {
+		return ""
+	} else if d >= time.Second {
 		return fmt.Sprintf("%.2f s", d.Seconds())
 	}
 	return fmt.Sprintf("%.1f ms", d.Seconds()*1000)

@@ -28,13 +28,14 @@ var groups = []group{
 	{"start", measureStart},
 	{"upload", measureUpload},
 	{"pages", measurePages},
+	{"viewer", measureViewer},
 	{"csv", measureCSV},
 	{"xlsx", measureXLSX},
 	{"pdf", measurePDF},
 }
 
 type options struct {
-	Groups  []string `arg:"" optional:"" help:"The groups to measure: start, upload, pages, csv, xlsx, pdf. Default: all."`
+	Groups  []string `arg:"" optional:"" help:"The groups to measure: start, upload, pages, viewer, csv, xlsx, pdf. Default: all."`
 	Rows    int      `default:"1000000" help:"Rows in the table. The targets are for the default."`
 	Deep    bool     `help:"Also page through a table ten times as long."`
 	Runs    int      `default:"3" help:"How often to measure each figure. The median time is shown, and the highest memory."`

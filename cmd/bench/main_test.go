@@ -14,7 +14,7 @@ func TestEveryRowIsMeasuredAndItsAnswerIsRight(t *testing.T) {
 	if err := run(t.Context(), options{Rows: fewestRows, Runs: 1, Deep: true, Almanac: app.Binary(t)}, &out); err != nil {
 		t.Fatal(err)
 	}
-	if rows := strings.Count(out.String(), "met\n") + strings.Count(out.String(), "MISSED\n"); rows != 8 {
+	if rows := strings.Count(out.String(), "\n") - 3; rows != 12 {
 		t.Errorf("%d rows were measured:\n%s", rows, &out)
 	}
 }

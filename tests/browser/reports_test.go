@@ -200,6 +200,32 @@ func TestPagesStayStillWhileDataIsReloaded(t *testing.T) {
 	wantText(t, firstLines(p, 3), "Asia / Korea / SO-1599")
 }
 
+func TestALongListCountsItsPagesAndPrintsThemAll(t *testing.T) {
+	var numbers strings.Builder
+	numbers.WriteString("Number,Name\n")
+	for n := range 20_000 {
+		fmt.Fprintf(&numbers, "%d,Item %d\n", n, n)
+	}
+	node := app.Start(t)
+	node.Apply(map[string]string{
+		"items.csv":       numbers.String(),
+		"Items list.yaml": "{kind: report, source: items, blocks: [{type: list, detail: true, dimensions: [Number, Name]}]}",
+	})
+	p := browser.SignedIn(t, node, app.Admin)
+	p.Go("/library/Items list")
+	p.WaitText("Item 49", "20,000 rows", "of 400")
+	p.Click("Last page")
+	p.WaitText("Item 19999")
+
+	// Print opens another tab, so its form is sent from this one.
+	printed := browser.Eval[string](p, `(async () => {
+		const button = document.querySelector("button[formtarget]");
+		const answer = await fetch(button.formAction + "?" + new URLSearchParams(new FormData(button.form)));
+		return answer.headers.get("Content-Disposition") + (await answer.text()).slice(0, 4);
+	})()`)
+	wantText(t, printed, `inline; filename="Items list.pdf"%PDF`)
+}
+
 func TestWaitingAndCancelling(t *testing.T) {
 	node := withOrders(t)
 	node.API(app.Admin, "/query", map[string]any{"source": "/Sales/orders", "measures": []string{"count()"}}, nil)
