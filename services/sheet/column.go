@@ -3,7 +3,6 @@ package sheet
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"strconv"
 
 	"almanac/services/fault"
@@ -17,6 +16,7 @@ type column struct {
 	index   int // in the file's rows
 	decimal mark
 	order   string
+	births  bool
 }
 
 // settleColumns gives each column its type. It goes on past an error, so that a preview can show every column.
@@ -53,6 +53,9 @@ func (r *reader) settle(c *column, usual convention) error {
 		c.order = MonthFirst
 	}
 	switch guess := c.chosen == ""; {
+	case guess && c.holdsSerialDates():
+		r.settleSerialDates(c)
+	case guess && numbers.fits() && c.holdsCodes(numbers): // it stays text
 	case c.chosen.IsNumber() || (guess && numbers.fits() && !numbers.code):
 		return r.settleNumbers(c, numbers, usual)
 	case c.chosen.HasDate() || c.chosen == table.Time || (guess && moments.fits()):
@@ -83,8 +86,6 @@ func (r *reader) misfit(c *column, value example, why string) error {
 	return nil
 }
 
-var dateName = regexp.MustCompile(`(?i)(^|[^a-z])(date|datum|fecha|day|time|timestamp|due|created|ordered|shipped)($|[^a-z])`)
-
 func (r *reader) settleNumbers(c *column, n *numbers, usual convention) error {
 	if n.misses > 0 {
 		return r.misfit(c, n.firstMiss, "is not a number")
@@ -110,13 +111,24 @@ func (r *reader) settleNumbers(c *column, n *numbers, usual convention) error {
 	if n.otherUnit.line == 0 && (n.unit != percent || n.bare.line == 0) {
 		c.Format = n.unit.format()
 	}
-	if mean := n.sum / float64(max(n.hits, 1)); c.chosen == "" && n.whole == 5 && mean > 30000 && mean < 55000 && dateName.MatchString(c.Name) {
-		r.note("column %q holds numbers that may be a spreadsheet's dates; if so, set its type to date", c.Name)
-	}
+	r.noteDoubts(c, n)
 	if c.Digits > table.MaxDigits {
 		return fault.InField("types", "column %q needs more than %d digits; make it float or text", c.Name, table.MaxDigits)
 	}
 	return r.checkMark(c, usual)
+}
+
+// noteDoubts tells of what a column of numbers does not show.
+func (r *reader) noteDoubts(c *column, n *numbers) {
+	if c.chosen == "" && c.maybeSerialDates(n) {
+		r.note("column %q holds numbers that may be a spreadsheet's dates; if so, set its type to date", c.Name)
+	}
+	if value := c.infinite; value.line > 0 {
+		r.note("column %q has infinity, first on %s %d, which is left empty", c.Name, r.Place(), value.line)
+	}
+	if value := n.otherUnit; value.line > 0 && c.chosen == "" {
+		r.note("column %q mixes currencies or units, first on %s %d; its sums will mix them too", c.Name, r.Place(), value.line)
+	}
 }
 
 // naturalType is exact wherever it can be. Only values that came from floats, and go back unchanged, become floats.
@@ -162,6 +174,11 @@ func (r *reader) settleMoments(c *column, moments *tally) error {
 		return fault.InField("date_order", "in column %q, %s on %s %d could have the day or the month first; set date_order to dmy or mdy",
 			c.Name, value.text, r.Place(), value.line)
 	}
+	if value := c.years.first; c.dateOrder == "" && c.years.mayComeFirst() {
+		return fault.InField("date_order", "in column %q, %s on %s %d could have the year first or last; set date_order to ymd, dmy or mdy",
+			c.Name, value.text, r.Place(), value.line)
+	}
+	c.births = birthName.MatchString(c.Name)
 	if c.unordered {
 		r.DateOrder = cmp.Or(r.DateOrder, c.order)
 	}
@@ -203,6 +220,7 @@ func (c *column) convertMoment(from cell) string {
 	if !ok {
 		return ""
 	}
+	m.birth = c.births
 	switch c.Type {
 	case table.Instant:
 		return m.time(c.order).Format(table.InstantLayout)

@@ -27,6 +27,12 @@ func TestTypeComesFromAllValues(t *testing.T) {
 		{"1\u00a0234,5|1'000", "decimal", "1234.5|1000"},
 		{"$1,200.50|($3)|-$4|$-5|6-|$ -|−7", "decimal", "1200.50|-3|-4|-5|-6|0|-7"},
 		{"12,50 €|EUR 3", "decimal", "12.50|3"},
+		{"100,-|1.200,--|2,50", "decimal", "100|1200|2.50"},
+		{"$10 CAD|$2.50 CAD", "decimal", "10|2.50"},
+		{"1|#WERT!|#N/D|#¡DIV/0!|#NAME?", "integer", "1||||"},
+		{"15. 1. 2026|2026. 2. 5.|Dienstag, 3. März 2026", "date", "2026-01-15|2026-02-05|2026-03-03"},
+		{"1/15/2026 3 PM|1/16/2026 12am", "timestamp", "2026-01-15T15:00:00|2026-01-16T00:00:00"},
+		{"31/12/19|31/12/25", "date", "2019-12-31|2025-12-31"},
 		{"42.10%|-3 %|0", "decimal", "0.4210|-0.03|0"},
 		{"1.5e3|2E-2|１２", "decimal", "1500|0.02|12"},
 		{"1|NA|#N/A|-|#DIV/0!|null", "integer", "1|||||"},
@@ -47,7 +53,7 @@ func TestTypeComesFromAllValues(t *testing.T) {
 		examples = append(examples, example{name: c[0], content: values(c[0]), table: tableOf(c[1], c[2])})
 	}
 	for _, text := range []string{
-		"007|12", "NA|EU", "NA|-", "+4930123456|+4930654321", "12E3|14E2", "1.2.10|1.3.11", "2010-11|2011-12", "yes|no", "CAD-100|CAD-200",
+		"007|12", "NA|EU", "NA|-", "+4930123456|+4930654321", "12E3|14E2", "1.2.10|1.3.11", "2010-11|2011-12", "yes|no", "CAD-100|CAD-200", "CAD100|CAD200",
 		"10.0.0.1|192.168.100.200", "1-2|3-4", "25:10|30:00", strings.Repeat("9", 39) + "|1", "1 2|3 4",
 	} {
 		examples = append(examples, example{name: text, content: values(text), table: tableOf("text", text)})
@@ -63,7 +69,19 @@ func TestTypeComesFromAllValues(t *testing.T) {
 	} {
 		examples = append(examples, example{name: text, content: values(text), table: tableOf("text", text), note: note})
 	}
-	check(t, examples)
+	check(t, append(examples, example{name: "infinity", content: values("1.5|-inf|Infinity"), table: tableOf("decimal", "1.5||"), note: "infinity, first on line 3"}))
+}
+
+func TestNameSettlesWhatValuesLeaveOpen(t *testing.T) {
+	check(t, []example{
+		{name: "counts of days", content: "OrderDate\n46027\nNA\n46054\n", table: "OrderDate:date / 2026-01-05 /  / 2026-02-01", note: "count of days"},
+		{name: "with times", content: "date;n\n46027.75;1\n", table: "date:timestamp|n:integer / 2026-01-05T18:00:00|1", note: "count of days"},
+		{name: "counts from another day", content: "date\n20458\n", table: "date:integer / 20458", note: "set its type to date"},
+		{name: "amounts", content: "Sales to date,Update\n46027,46027\n", table: "Sales to date:integer|Update:integer / 46027|46027"},
+		{name: "births", content: "born,due\n15/03/45,15/03/45\n", table: "born:date|due:date / 1945-03-15|2045-03-15"},
+		{name: "codes", content: "version,order id,phone,id\n1.1,1.23457E+17,123 456 789,1.0\n1.10,5,987 654 321,2.0\n",
+			table: "version:text|order id:text|phone:text|id:integer / 1.1|1.23457E+17|123 456 789|1 / 1.10|5|987 654 321|2"},
+	})
 }
 
 func TestWhatReadsEitherWayIsAsked(t *testing.T) {
@@ -73,6 +91,8 @@ func TestWhatReadsEitherWayIsAsked(t *testing.T) {
 		{name: "month first", content: values("01/02/2026"), options: sheet.Options{DateOrder: "mdy"}, table: tableOf("date", "2026-01-02")},
 		{name: "year first", content: values("26/01/31|2 Feb 26"), options: sheet.Options{DateOrder: "ymd"}, table: tableOf("date", "2026-01-31|2026-02-02")},
 		{name: "year first does not settle a long year", content: values("01/02/2026"), options: sheet.Options{DateOrder: "ymd"}, refusal: "dmy or mdy"},
+		{name: "year first or last", content: values("26-01-15|26-02-20"), refusal: "26-01-15 on line 2 could have the year first"},
+		{name: "year last", content: values("26-01-15|26-02-20"), options: sheet.Options{DateOrder: "dmy"}, table: tableOf("date", "2015-01-26|2020-02-26")},
 		{name: "proof beats the option", content: values("25/02/2026"), options: sheet.Options{DateOrder: "mdy"}, table: tableOf("date", "2026-02-25")},
 		{name: "marks", content: "a;b\nx;1.234\n", refusal: `in column "b", 1.234 on line 2`},
 		{name: "marks chosen", content: "a;b\nx;1.234\n", options: sheet.Options{Decimal: ","}, table: "a:text|b:integer / x|1234"},

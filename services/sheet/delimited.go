@@ -106,13 +106,15 @@ func (s *splitter) splitRow() error {
 
 func (s *splitter) splitCell(text string) (value, rest string, err error) {
 	if start := s.skipSpaces(text); start != "" && start[0] == '"' {
-		return s.splitQuoted(start)
+		value, rest, err = s.splitQuoted(start)
+	} else {
+		end := s.nextStop(text)
+		value, rest = text[:end], text[end:]
 	}
-	end := s.nextStop(text)
-	if value = text[:end]; end > 2 && value[0] == '=' && value[1] == '"' && value[end-1] == '"' {
-		value = value[2 : end-1] // ="00420" keeps Excel from dropping the zeros
+	if end := len(value) - 1; end > 1 && value[0] == '=' && value[1] == '"' && strings.IndexByte(value[2:], '"') == end-2 {
+		value = value[2:end] // ="00420" keeps Excel from dropping the zeros
 	}
-	return value, text[end:], nil
+	return value, rest, err
 }
 
 func (s *splitter) splitQuoted(text string) (value, rest string, err error) {

@@ -29,6 +29,8 @@ func TestTextIsSplitAsItsWriterMeant(t *testing.T) {
 		{name: "inches", content: "item,n\n12\" pipe,1\n\"Big\" Joe,2\n\"a \"b\" c\",3\n", table: `item:text|n:integer / 12" pipe|1 / "Big" Joe|2 / a "b" c|3`},
 		{name: "backslashes", content: `say,n` + "\n" + `"a \"b, c\"",1` + "\n" + `"C:\",2`, table: `say:text|n:integer / a "b, c"|1 / C:\|2`},
 		{name: "kept zeros", content: "zip,n\n=\"00420\",1\n", table: "zip:text|n:integer / 00420|1"},
+		{name: "kept zeros in quotes", content: `zip,f` + "\n" + `"=""00420""","=""a""&""b"""`, table: `zip:text|f:text / 00420|="a"&"b"`},
+		{name: "one column of thousands", content: "price\n1,200.50\n2.25\n", table: "price:decimal / 1200.50 / 2.25"},
 		{name: "one spelling", content: "city,n\nZu\u0308rich\u00a0,1\n\"a\r\nb\",2\n", table: "city:text|n:integer / Zürich|1 / a\nb|2"},
 		{name: "open quote", content: sales + "\"Bonn,tent,1\nBern,pack,2\n", refusal: "line 5 opens a quote"},
 		{name: "open quote before another", content: sales + "\"Bonn,tent,1\n\"Bern\",pack,2\n", refusal: "line 5 opens a quote"},

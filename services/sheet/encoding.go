@@ -1,6 +1,7 @@
 package sheet
 
 import (
+	"bufio"
 	"bytes"
 	"cmp"
 	"errors"
@@ -54,53 +55,41 @@ func (r *reader) findEncoding() (err error) {
 	return err
 }
 
+// detectEncoding returns "" if the detector cannot tell.
 func detectEncoding(content io.Reader) (string, error) {
 	sample, err := linesBeyondASCII(content)
-	if len(sample) == 0 {
+	if err != nil || len(sample) == 0 {
 		return utf8Name, err
 	}
 	// The detector's confidence grows with the count of characters, so a short sample is repeated.
-	results, _ := chardet.NewTextDetector().DetectAll(bytes.Repeat(sample, 1+sampleBytes/len(sample)))
-	results = slices.DeleteFunc(results, func(result chardet.Result) bool {
-		_, known := encodingNamed(result.Charset)
-		return !known || result.Confidence == merelyPossible
-	})
-	if len(results) == 0 {
-		return "", err
+	results, _ := chardet.NewTextDetector().DetectAll(bytes.Repeat(sample, 1+(sampleBytes-1)/len(sample)))
+	if len(results) == 0 || results[0].Confidence == merelyPossible {
+		return "", nil
 	}
-	// Its ties come in any order, and a file must read the same each time.
-	rank := func(result chardet.Result) int {
-		return slices.Index([]string{"ISO-8859-1", "windows-1252", "UTF-8"}, result.Charset)
-	}
-	return slices.MaxFunc(results, func(a, b chardet.Result) int {
-		return cmp.Or(a.Confidence-b.Confidence, rank(a)-rank(b), strings.Compare(a.Charset, b.Charset))
-	}).Charset, err
+	return slices.MaxFunc(results, byConfidence).Charset, nil
+}
+
+// byConfidence also orders ties, which the detector gives at random: a file must read the same each time.
+func byConfidence(a, b chardet.Result) int {
+	common := []string{"ISO-8859-1", "windows-1252", "UTF-8"}
+	return cmp.Or(a.Confidence-b.Confidence, slices.Index(common, a.Charset)-slices.Index(common, b.Charset), strings.Compare(a.Charset, b.Charset))
 }
 
 // linesBeyondASCII gathers the only lines that say anything about the encoding, however far in they are.
 func linesBeyondASCII(content io.Reader) (sample []byte, err error) {
-	buffer := make([]byte, 0, chunkBytes)
-	for err == nil && len(sample) < sampleBytes {
-		var n int
-		n, err = io.ReadFull(content, buffer[len(buffer):cap(buffer)])
-		buffer = buffer[:len(buffer)+n]
-		end := len(buffer)
-		if last := bytes.LastIndexAny(buffer, "\r\n"); last >= 0 && err == nil {
-			end = last + 1
+	for lines := bufio.NewReaderSize(content, sampleBytes); len(sample) < sampleBytes; {
+		line, err := lines.ReadSlice('\n')
+		if beyondASCII(line) {
+			sample = append(sample, line...)
 		}
-		if beyondASCII(buffer[:end]) {
-			for line := range bytes.FieldsFuncSeq(buffer[:end], func(r rune) bool { return r == '\r' || r == '\n' }) {
-				if len(sample) < sampleBytes && beyondASCII(line) {
-					sample = append(append(sample, line...), '\n')
-				}
-			}
+		if errors.Is(err, io.EOF) {
+			break
 		}
-		buffer = append(buffer[:0], buffer[end:]...)
+		if err != nil && !errors.Is(err, bufio.ErrBufferFull) {
+			return nil, err
+		}
 	}
-	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-		err = nil
-	}
-	return sample, err
+	return sample, nil
 }
 
 func beyondASCII(text []byte) bool {

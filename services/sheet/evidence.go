@@ -44,6 +44,8 @@ func (t *tally) hopeless() bool { return t.misses > 200 && t.misses*2 > t.hits }
 type numbers struct {
 	tally
 	sum           float64
+	least, most   float64
+	dressed       bool // some value has an exponent or is spaced like a telephone number
 	whole, scale  int
 	fractional    example // the first that is not a whole number
 	code          bool
@@ -57,8 +59,15 @@ type numbers struct {
 }
 
 func (s *numbers) add(n *number, line int, c cell) {
-	s.hits++
-	s.sum += n.float()
+	value := n.float()
+	if s.hits++; s.hits == 1 || value < s.least {
+		s.least = value
+	}
+	if s.hits == 1 || value > s.most {
+		s.most = value
+	}
+	s.sum += value
+	s.dressed = s.dressed || n.scientific || (!n.plain && len(n.whole) > 6 && strings.Contains(c.text, " "))
 	s.whole, s.scale = max(s.whole, len(n.whole)), max(s.scale, len(n.fraction))
 	s.code, s.scientific = s.code || n.code, s.scientific || n.scientific
 	if s.fractional.line == 0 && strings.Trim(n.fraction, "0") != "" {
@@ -97,15 +106,18 @@ type evidence struct {
 	dateOrder string     // the override, or ""
 	values    int
 	longest   int
+	lastLine  int // of the latest value
 
 	numbers     [2]numbers // by decimal mark
 	eitherMark  example    // the first that is another number with each mark, such as 1.234
 	eitherMarks int
+	infinite    example
 
 	moments     [2]tally // day first, month first
 	eitherOrder example  // the first that is another day in each order
 	unordered   bool
 	dotted      bool
+	years       shortYears
 	// The first of each kind of moment.
 	date, clock, timestamp, instant example
 
@@ -114,6 +126,7 @@ type evidence struct {
 
 func (e *evidence) add(line int, c cell) {
 	e.values++
+	e.lastLine = line
 	e.longest = max(e.longest, len(c.text))
 	if e.chosen == table.Text || e.isText() {
 		return
@@ -129,6 +142,9 @@ func (e *evidence) add(line int, c cell) {
 		e.booleans.miss(line, c.text)
 	}
 	if !asNumber && !asMoment && isMissing(c.text) {
+		if isInfinite(c.text) {
+			e.infinite.keepFirst(line, c.text)
+		}
 		return
 	}
 	for i := range 2 {
@@ -192,6 +208,9 @@ func (e *evidence) addMoment(line int, c cell) bool {
 	if m.unordered && exists == 2 && m.parts[0] != m.parts[1] {
 		e.eitherOrder.keepFirst(line, c.text)
 	}
+	if m.unordered {
+		e.years.add(m, line, c.text)
+	}
 	switch m.kind() {
 	case table.Date:
 		e.date.keepFirst(line, c.text)
@@ -218,4 +237,31 @@ func (e *evidence) readMoment(c cell) (m moment, ok bool) {
 func (e *evidence) isText() bool {
 	return e.numbers[point].hopeless() && e.numbers[comma].hopeless() &&
 		e.moments[0].hopeless() && e.moments[1].hopeless() && e.booleans.hopeless()
+}
+
+// shortYears tells whether dates such as 26-01-15 may have the year first.
+type shortYears struct {
+	first       example
+	ruledOut    bool
+	least, most [2]int // of the first part and the last
+}
+
+func (y *shortYears) add(m moment, line int, text string) {
+	const latest = 29 // 30/06/25 and 31/12/25 end a month
+	ends := [2]int{m.parts[0], m.parts[2]}
+	if y.first.line == 0 {
+		y.first.keepFirst(line, text)
+		y.least, y.most = ends, ends
+	}
+	for i, part := range ends {
+		y.least[i], y.most[i] = min(y.least[i], part), max(y.most[i], part)
+	}
+	m.unordered = false
+	_, _, _, exists := m.date("")
+	y.ruledOut = y.ruledOut || !m.shortYear || !exists || m.parts[0] > latest
+}
+
+// mayComeFirst is true if the dates lie closer together with the year first.
+func (y *shortYears) mayComeFirst() bool {
+	return !y.ruledOut && y.most[0]-y.least[0]+1 < y.most[1]-y.least[1]
 }

@@ -30,6 +30,8 @@ var refusals = map[string]string{
 	"\xd0\xcf\x11\xe0": "this is an old XLS workbook, or one with a password; save it as XLSX without a password",
 	"%PDF-":            "this is a PDF; " + readable,
 	"\x1f\x8b":         "this file is compressed; unpack it first",
+	"\x28\xb5\x2f\xfd": "this file is compressed; unpack it first",
+	"7z\xbc\xaf":       "this file is compressed; unpack it first",
 	"\x89PNG":          "this is a picture; " + readable,
 	"\xff\xd8\xff":     "this is a picture; " + readable,
 }

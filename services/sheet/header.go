@@ -98,6 +98,9 @@ func (l *layout) isRemark(at int) bool {
 	if len(texts) == 2 && strings.HasSuffix(texts[0], ":") && !strings.HasSuffix(texts[1], ":") {
 		return true
 	}
+	if last := l.head[len(l.head)-1]; len(texts) == l.width && l.isWide(last) && remark.MatchString(last.cells[0].text) {
+		return false // the data itself starts so, as tickets and colours do
+	}
 	return remark.MatchString(texts[0]) && (len(texts) != l.width || l.labelsTypedColumns(at+1) || remark.MatchString(l.head[at+1].cells[0].text))
 }
 
@@ -175,12 +178,18 @@ func (l *layout) nameColumns(at int, chosen bool) {
 		return
 	}
 	below := l.head[at+1]
-	if !slices.ContainsFunc(below.texts(), func(text string) bool { return !rule.MatchString(text) }) {
+	if isRule(below) {
 		l.start = below.lastLine + 1
 	} else if !below.afterBlank && l.isUnits(below) && (!chosen || below.first() > 0) {
 		l.start = below.lastLine + 1
 		l.names = joinHeadings(l.header, below, l.names)
 	}
+}
+
+// isRule is true of a line drawn below the header, and of units that are all dashes.
+func isRule(r row) bool {
+	texts := r.texts()
+	return !slices.ContainsFunc(texts, func(text string) bool { return !rule.MatchString(text) && (text != "-" || len(texts) == 1) })
 }
 
 // isUnits is true of a row such as "kg, -, EUR": labels over figures, and nothing of its own where text belongs.

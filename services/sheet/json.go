@@ -2,8 +2,10 @@ package sheet
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -15,6 +17,9 @@ import (
 // maxListDepth is how deep in an object its list of records is looked for.
 const maxListDepth = 3
 
+// headingsKey is the key of a list that describes the columns.
+var headingsKey = regexp.MustCompile(`(?i)(^|\.)(columns|column_?names|cols|fields|headers?)$`)
+
 // jsonReader turns records into rows. The keys of a nested object become columns such as "address.city".
 type jsonReader struct {
 	*reader
@@ -23,6 +28,9 @@ type jsonReader struct {
 	cells       []cell
 	count       int
 	isOneObject bool
+	ofLists     bool // the records are lists of values, not objects
+	// headings are the names that an object gives apart from its rows, as in {"columns": [...], "data": [[...]]}.
+	headings []string
 }
 
 func (r *reader) openJSON() error {
@@ -38,15 +46,21 @@ func (r *reader) openJSON() error {
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
 		offset, cause = syntax.ByteOffset, syntax.Err
 	}
-	return fault.New(fault.Invalid, "line %d is not valid JSON: %v", r.lineAt(offset), cause)
+	line, text := r.textAt(offset)
+	if strings.HasPrefix(text, "NaN") || strings.Contains(text[:min(len(text), len("-Infinity"))], "Infinity") {
+		return fault.New(fault.Invalid, "line %d is not valid JSON, which has no NaN or Infinity; write null instead", line)
+	}
+	return fault.New(fault.Invalid, "line %d is not valid JSON: %v", line, cause)
 }
 
-func (r *reader) lineAt(offset int64) int {
-	line, buffer := 1, make([]byte, chunkBytes)
-	for text := io.LimitReader(r.text(), offset); ; {
-		n, err := text.Read(buffer)
+// textAt returns the line of an offset, and the start of the text there.
+func (r *reader) textAt(offset int64) (line int, text string) {
+	all, buffer := r.text(), make([]byte, chunkBytes)
+	for before := io.LimitReader(all, offset); ; {
+		n, err := before.Read(buffer)
 		if line += bytes.Count(buffer[:n], []byte("\n")); err != nil {
-			return line
+			start, _ := startOf(all)
+			return line + 1, string(start)
 		}
 	}
 }
@@ -107,29 +121,55 @@ func (j *jsonReader) startsList() bool {
 func (j *jsonReader) chooseList() error {
 	longest := 0
 	err := j.eachList("", 1, func(key string) error {
-		records := 0
+		records, describes := 0, headingsKey.MatchString(key)
+		var headings []string
 		err := j.readList(func() error {
-			if kind := j.decoder.PeekKind(); kind == '{' || kind == '[' {
+			kind := j.decoder.PeekKind()
+			if kind == '{' || kind == '[' {
 				records++
 			}
-			return j.decoder.SkipValue()
+			if !describes || len(headings) > MaxColumns {
+				return j.decoder.SkipValue()
+			}
+			value, err := j.decoder.ReadValue()
+			headings = append(headings, headingOf(value))
+			return err
 		})
+		if j.headings == nil {
+			j.headings = headings
+		}
 		if records > 0 {
 			j.Sheets = append(j.Sheets, key)
 		}
-		if records > longest {
-			j.Sheet, longest = key, records
+		if records > 0 && (j.Sheet == "" || (records > longest && !describes)) {
+			if j.Sheet, longest = key, records; describes {
+				longest = 0
+			}
 		}
 		return err
 	})
 	if j.isOneObject = j.decoder.PeekKind() == 0; err != nil || !j.isOneObject || len(j.Sheets) == 0 {
-		j.Sheets, j.Sheet = nil, ""
+		j.Sheets, j.Sheet, j.headings = nil, "", nil
 		return err
 	}
 	if _, err := j.decoder.ReadToken(); !errors.Is(err, io.EOF) {
 		return err
 	}
 	return j.chooseSheet(j.Sheet)
+}
+
+// headingOf reads an item of a list of columns: "city", 2026 or {"name": "city", ...}.
+func headingOf(item jsontext.Value) string {
+	var named struct{ Name string }
+	switch item.Kind() {
+	case '"':
+		_ = json.Unmarshal(item, &named.Name) // it has just been validated
+	case '{':
+		_ = json.Unmarshal(item, &named) // a column without a name is numbered
+	case '0':
+		return string(item)
+	}
+	return named.Name
 }
 
 // eachList calls visit at the start of each list in the object that comes next.
@@ -174,15 +214,19 @@ func (j *jsonReader) readRecord() (err error) {
 	j.cells = j.cells[:0]
 	kind := j.decoder.PeekKind()
 	if j.count == 1 {
-		j.Keyed = kind != '['
+		j.ofLists = kind == '['
+		j.Keyed = !j.ofLists
 	}
 	switch {
 	case kind == 'n' || kind == 0:
 		err = j.decoder.SkipValue()
-	case j.Keyed == (kind == '['):
+	case j.ofLists != (kind == '['):
 		err = fault.New(fault.Invalid, "record %d is not of the same form as the first; use objects throughout, or lists throughout", j.count)
 	case kind == '[':
 		err = j.readList(func() error { return j.readCell(len(j.cells)) })
+		if j.count == 1 && len(j.headings) > 0 && len(j.headings) == len(j.cells) {
+			j.Keyed, j.keys = true, j.headings
+		}
 	case kind == '{':
 		err = j.readObject("", j.readMember)
 	default:

@@ -28,6 +28,8 @@ func TestHeaderIsFound(t *testing.T) {
 			leftOut: "1 title, 2 title, 3 title, 4 title, 5 title, 6 title, 7 title, 8 title, 9 blank"},
 		{name: "comments", content: "# made by hand, with care, in 2026\n" + sales, table: salesTable, leftOut: "1 title"},
 		{name: "a hash names a column", content: "#,city\n1,Oslo\n", table: "#:integer|city:text / 1|Oslo"},
+		{name: "a hash starts every row", content: "#,owner\n#A12,Ana\n#A13,Bob\n", table: "#:text|owner:text / #A12|Ana / #A13|Bob"},
+		{name: "dashes for units", content: strings.Replace(sales, "\n", "\n-,,-\n", 1), table: salesTable, leftOut: "2 extra heading"},
 		{name: "a hash starts a name", content: "# of units,city\n1,Oslo\n2,Rome\n", table: "# of units:integer|city:text / 1|Oslo / 2|Rome"},
 		{name: "names with colons", content: "City:,Team:\nOslo,Red\nRome,Blue\n", table: "City::text|Team::text / Oslo|Red / Rome|Blue"},
 		{name: "title over text", content: "Teams\n" + words, table: wordsTable, leftOut: "1 title"},
@@ -92,21 +94,63 @@ func TestDataIsNotTakenForTotalsOrNotes(t *testing.T) {
 		{name: "a company", content: pairs + "Total,9\n", table: pairsTable + " / Total|9", note: `line 5 says "Total"`},
 		{name: "a company with a country", content: "firm,land,n\nA,NO,5\nB,UK,4\nTotal,FR,9\n",
 			table: "firm:text|land:text|n:integer / A|NO|5 / B|UK|4 / Total|FR|9", note: `line 4 says "Total"`},
+		{name: "a company that is the sum by chance", content: pairs + "Total SA,42\n", table: pairsTable + " / Total SA|42"},
+		{name: "a row after a company", content: "firm,land,n\nA,NO,5\nTotal,FR,9\nZeta,,\n", note: "line 3",
+			table: "firm:text|land:text|n:integer / A|NO|5 / Total|FR|9 / Zeta||"},
+		{name: "a person", content: sales + "Suma,,5\n", table: salesTable + " / Suma||5", note: "line 5"},
+		{name: "a long name after a gap", content: "name,n\nAna Silva,1\n\nChristopher Lee,\n", leftOut: "3 blank",
+			table: "name:text|n:integer / Ana Silva|1 / Christopher Lee|"},
+		{name: "a row's number is no sum", content: "id,shop,land,n\n1,A,NO,5\n2,B,UK,4\n3,All Saints,,7\n",
+			table: "id:integer|shop:text|land:text|n:integer / 1|A|NO|5 / 2|B|UK|4 / 3|All Saints||7"},
 		{name: "a film", content: "film,n\nAlien,5\nHeat,4\nTotal Recall,9\n", table: "film:text|n:integer / Alien|5 / Heat|4 / Total Recall|9"},
 		{name: "a sum by chance", content: pairs + "Bonn,42\n", table: pairsTable + " / Bonn|42"},
 		{name: "a value of its column", content: "sex,n\nF,1\nTotal,1\nF,2\nTotal,4\n", table: "sex:text|n:integer / F|1 / Total|1 / F|2 / Total|4", note: "line 3"},
 		{name: "no name, no sum", content: sales + ",,40\n", table: salesTable + " / ||40"},
-		{name: "short row", content: sales + "Bonn\n", table: salesTable + " / Bonn||"},
+		{name: "short row", content: sales + "Bonn\n", table: salesTable + " / Bonn||", note: `line 5 ends before column "item"`},
 		{name: "short row of two words", content: sales + "Rio de Janeiro,,\n", table: salesTable + " / Rio de Janeiro||"},
-		{name: "short row after a gap", content: sales + "\nBonn,tent\n", table: salesTable + " / Bonn|tent|", leftOut: "5 blank"},
-		{name: "one value after a gap", content: sales + "\nBonn\n", table: salesTable + " / Bonn||", leftOut: "5 blank"},
-		{name: "id alone", content: "id,city\n1,Oslo\n\n2\n", table: "id:integer|city:text / 1|Oslo / 2|", leftOut: "3 blank"},
+		{name: "short row after a gap", content: sales + "\nBonn,tent\n", table: salesTable + " / Bonn|tent|", leftOut: "5 blank", note: "line 6 ends"},
+		{name: "one value after a gap", content: sales + "\nBonn\n", table: salesTable + " / Bonn||", leftOut: "5 blank", note: "line 6 ends"},
+		{name: "id alone", content: "id,city\n1,Oslo\n\n2\n", table: "id:integer|city:text / 1|Oslo / 2|", leftOut: "3 blank", note: "line 4 ends"},
 		{name: "starred item", content: sales + "*Bonn,tent,\n", table: salesTable + " / *Bonn|tent|"},
 		{name: "an item named like a note", content: "item,colour\nPen,red\n\nNote pad,blue\n", table: "item:text|colour:text / Pen|red / Note pad|blue", leftOut: "3 blank"},
 		{name: "a word for a figure", content: "a,b,c,n\nx,y,z,1\nx,y,z,2\nNew York,,,tbd\n", note: `"tbd"`,
 			table: "a:text|b:text|c:text|n:text / x|y|z|1 / x|y|z|2 / New York|||tbd"},
 		{name: "kept by last_row", content: pairs + "Total,42\n", options: sheet.Options{LastRow: 5}, table: pairsTable + " / Total|42"},
 	})
+}
+
+func TestSubtotals(t *testing.T) {
+	const clean = "area:text|item:text|n:integer / East|tent|10 / East|pack|20 / West|rope|5"
+	with := func(east, west, end string) string {
+		return "area,item,n\nEast,tent,10\nEast,pack,20\n" + east + "\nWest,rope,5\n" + west + "\n" + end
+	}
+	const both = "4 subtotal, 6 subtotal"
+	check(t, []example{
+		{name: "named", content: with("Subtotal,,30", "Subtotal,,5", "Total,,35"), table: clean, leftOut: both + ", 7 total"},
+		{name: "of a pivot table", content: with("East Total,,30", "West Total,,5", "Grand Total,,35"), table: clean, leftOut: both + ", 7 total"},
+		{name: "all called total", content: with("Total,,30", "Total,,5", "Total,,35"), table: clean, leftOut: both + ", 7 subtotal"},
+		{name: "beside the group's name", content: with("East,Subtotal,30", "West,Subtotal,5", ""), table: clean, leftOut: both},
+		{name: "without a label", content: with(",,30", ",,5", ",,35"), table: clean, leftOut: both + ", 7 total"},
+		{name: "stale", content: with("Subtotal,,28", "Subtotal,,5", ""), table: clean, leftOut: both},
+		{name: "of subtotals", content: with("East Total,,30", "West Total,,5", "Total North,,35\nSouth,tent,7\n"),
+			table: clean + " / South|tent|7", leftOut: both + ", 7 subtotal"},
+		{name: "among dates", content: "day,n\n2026-01-01,1.5\n2026-01-02,2\nTotal January,3.5\n2026-02-01,4\n",
+			table: "day:date|n:decimal / 2026-01-01|1.5 / 2026-01-02|2 / 2026-02-01|4", leftOut: "4 subtotal"},
+		{name: "not the sum", content: pairs + "Total Oil,\nBonn,1\n", table: pairsTable + " / Total Oil| / Bonn|1"},
+		{name: "a sum by chance, with a description", content: sales + "Total Wine,cork,42\nBonn,tent,1\n", table: salesTable + " / Total Wine|cork|42 / Bonn|tent|1"},
+		{name: "kept by last_row", content: sales + "Subtotal,,42\nBonn,tent,1\n", options: sheet.Options{LastRow: 6},
+			table: salesTable + " / Subtotal||42 / Bonn|tent|1", note: "line 5 is a subtotal"},
+		{name: "unmarked", content: "a,n\nEast,3\ntent,3\nWest,2\nrope,2\nGrand Total,5\n", leftOut: "6 total",
+			table: "a:text|n:integer / East|3 / tent|3 / West|2 / rope|2", note: "twice the total on line 6"},
+	})
+}
+
+func TestSubtotalsOfALongFile(t *testing.T) {
+	group := strings.Repeat("Oslo,tent,1000000.01\n", 3) + "Oslo Total,,3000000.03\nRome,pack,0.01\nRome Total,,0.01\n"
+	got := read(t, "", "city,item,amount\n"+strings.Repeat(group, 10_000), sheet.Options{})
+	if got.err != nil || got.Rows != 40_000 {
+		t.Errorf("%d rows, error %v", got.Rows, got.err)
+	}
 }
 
 func TestTotalOfALongFile(t *testing.T) {

@@ -14,6 +14,7 @@ const (
 	Heading     Reason = "extra heading"
 	Blank       Reason = "blank"
 	Total       Reason = "total"
+	Subtotal    Reason = "subtotal"
 	Note        Reason = "note"
 	PastLastRow Reason = "after the last row"
 )

@@ -14,6 +14,7 @@ type moment struct {
 	parts     [3]int
 	unordered bool // as 01/02/2026: the parts are in the order written
 	shortYear bool
+	birth     bool // so a short year is not decades ahead
 	dotted    bool
 	hasDate   bool
 	clock     time.Duration
@@ -46,7 +47,9 @@ func (m moment) date(order string) (year, month, day int, ok bool) {
 	default:
 		day, month, year = m.parts[0], m.parts[1], m.parts[2]
 	}
-	if m.shortYear {
+	if m.shortYear && m.birth {
+		year = 1930 + (year+70)%100
+	} else if m.shortYear {
 		year = 1950 + (year+50)%100
 	}
 	ok = year > 0 && month >= 1 && month <= 12 && day >= 1 &&
@@ -95,11 +98,11 @@ func (m *moment) readNumericDate(text string) (rest string, ok bool) {
 		return "", false
 	}
 	separator := rest[0]
-	b, rest := cutDigits(rest[1:])
+	b, rest := cutDigits(afterSeparator(rest))
 	if b == "" || len(b) > 2 || rest == "" || rest[0] != separator {
 		return "", false
 	}
-	c, rest := cutDigits(rest[1:])
+	c, rest := cutDigits(afterSeparator(rest))
 	switch {
 	case len(a) == 4 && (len(c) == 1 || len(c) == 2):
 	case len(a) <= 2 && len(c) == 4:
@@ -110,11 +113,22 @@ func (m *moment) readNumericDate(text string) (rest string, ok bool) {
 		return "", false
 	}
 	m.parts, m.dotted = [3]int{atoi(a), atoi(b), atoi(c)}, separator == '.'
+	if m.dotted {
+		rest = strings.TrimPrefix(rest, ".")
+	}
 	return rest, true
 }
 
+// afterSeparator also passes the space in 5. 1. 2026.
+func afterSeparator(text string) string {
+	if rest, spaced := strings.CutPrefix(text, ". "); spaced {
+		return rest
+	}
+	return text[1:]
+}
+
 const (
-	weekday = `^(?:(?i:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?`
+	weekday = `^(?:(?i:mon|tue|wed|thu|fri|sat|sun|dien|mit|don|fre|sam|son|lun|mardi|martes|mer|mié|jeu|jue|ven|vie|sáb|dim|dom)\pL*\.?,? )?`
 	dayPart = `(?P<day>\d\d?)(?:st|nd|rd|th|er)?`
 )
 
@@ -169,6 +183,9 @@ func (m *moment) readNamedDate(text string) (rest string, ok bool) {
 // readClock reads 18:00, 6:00:05.25 PM and the like, with any zone.
 func (m *moment) readClock(text string) bool {
 	hours, rest := cutDigits(text)
+	if half := strings.TrimLeft(rest, " "); m.hasDate && (strings.EqualFold(half, "am") || strings.EqualFold(half, "pm")) {
+		rest = ":00" + rest
+	}
 	if hours == "" || len(hours) > 2 || !strings.HasPrefix(rest, ":") {
 		return false
 	}
@@ -218,31 +235,15 @@ func (m *moment) readZone(zone string) bool {
 	return hours <= 14 && minutes <= 59
 }
 
+const firstSerial = 10000 // in 1927; a smaller number is more likely a year
+
 // numberAsMoment reads 20260131, or a spreadsheet's count of days, in a column that is known to hold dates.
 func numberAsMoment(c cell) (moment, bool) {
 	if len(c.text) == len("20060102") && allDigits(c.text) {
 		return parseMoment(c.text[:4] + "-" + c.text[4:6] + "-" + c.text[6:])
 	}
-	const earliest = 10000 // in 1927; a smaller number is more likely a year
-	if n, ok := c.number(point); ok && n.float() >= earliest && n.float() < 100000 {
+	if n, ok := c.number(point); ok && n.float() >= firstSerial && n.float() < 100000 {
 		return parseMoment(fromSerial(n.float(), false).Format(table.TimestampLayout))
 	}
 	return moment{}, false
-}
-
-// parseBoolean reads true and false, and in a column that is known to hold them, yes, no, 1 and 0.
-func parseBoolean(text string, chosen bool) (value, ok bool) {
-	if len(text) > len("false") {
-		return false, false
-	}
-	if chosen {
-		switch strings.ToLower(text) {
-		case "yes", "y", "t", "1":
-			return true, true
-		case "no", "n", "f", "0":
-			return false, true
-		}
-	}
-	value = strings.EqualFold(text, "true")
-	return value, value || strings.EqualFold(text, "false")
 }

@@ -128,15 +128,25 @@ func parseDressedNumber(text string, decimal mark) (n number, ok bool) {
 		start--
 	}
 	before, figures, after := text[:start], text[start:end], text[end:]
+	if rest, found := strings.CutPrefix(after, marks[decimal:decimal+1]+"-"); found && !strings.Contains(figures, marks[decimal:decimal+1]) {
+		after = strings.TrimPrefix(rest, "-") // 12,- is a whole amount, not a negative one
+	}
 	if !n.readAffixes(before, after) || !n.readFigures(figures, decimal) {
 		return n, false
 	}
 	const shortestPhone = 8
-	n.code = n.code || (before == "+" && n.fraction == "" && len(n.whole) >= shortestPhone && !strings.ContainsAny(figures, marks))
+	if !strings.ContainsAny(figures, marks) {
+		// CAD100 is a part number sooner than an amount.
+		n.code = n.code || (before == "+" && n.fraction == "" && len(n.whole) >= shortestPhone) || (len(before) == 3 && isCapitals(before))
+	}
 	if n.unit == percent {
 		n.shift(-2)
 	}
 	return n, true
+}
+
+func isCapitals(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return r < 'A' || r > 'Z' })
 }
 
 // readAffixes reads what stands around the figures: one sign or a pair of brackets, and one unit.
@@ -154,8 +164,9 @@ func (n *number) readAffixes(before, after string) bool {
 	}
 	n.negative = minuses+opens == 1
 	switch {
-	case leading != "" && trailing != "":
-		return false
+	case leading != "" && trailing != "": // $12 CAD
+		n.unit = currencyOf[trailing]
+		return n.unit != noUnit && isCapitals(trailing) && (leading == "$" || currencyOf[leading] == n.unit)
 	case leading+trailing == "%":
 		n.unit = percent
 	case leading+trailing != "":
@@ -216,19 +227,4 @@ func ungroup(grouped string) string {
 		}
 	}
 	return first + strings.Join(groups, "")
-}
-
-// isMissing reports whether text stands for no value, where a number or a date belongs.
-func isMissing(text string) bool {
-	const longest = 13
-	if len(text) > longest {
-		return false
-	}
-	switch strings.ToLower(text) {
-	case "na", "n/a", "n.a.", "n.a", "n/d", "nan", "nat", "<na>", "null", "(null)", "none", "nil", `\n`, "missing", "(blank)",
-		"-", "--", "---", "–", "—", "−", ".", "..", "...", "…", ":", "?", "0000-00-00",
-		"#n/a", "#na", "#nv", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#error!", "#spill!", "#calc!":
-		return true
-	}
-	return false
 }

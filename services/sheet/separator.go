@@ -43,7 +43,7 @@ func (r *reader) findSeparator() byte {
 	if !bestTrial.leads && r.try(',').score() > bestTrial.score() {
 		best = ','
 	}
-	if best == ',' && r.isColumnOfDecimalCommas() {
+	if best == ',' && r.isColumnOfNumbers() {
 		return ';'
 	}
 	return best
@@ -72,8 +72,8 @@ func (r *reader) try(separator byte) (t trial) {
 	return t
 }
 
-// isColumnOfDecimalCommas tells one heading above values such as 12,5 from two columns.
-func (r *reader) isColumnOfDecimalCommas() bool {
+// isColumnOfNumbers tells one heading above values such as 12,5 or 1,200.50 from two columns.
+func (r *reader) isColumnOfNumbers() bool {
 	seen, commas := 0, false
 	for row, err := range r.delimitedRows(';') {
 		if err != nil || seen == headRows {
@@ -84,6 +84,9 @@ func (r *reader) isColumnOfDecimalCommas() bool {
 		}
 		text := row.cells[0].text
 		_, isNumber := parseNumber(text, comma)
+		if !isNumber {
+			_, isNumber = parseNumber(text, point)
+		}
 		hasComma := strings.Contains(text, ",")
 		if seen++; (seen == 1 && hasComma) || (seen > 1 && !isNumber && !isMissing(text)) {
 			return false

@@ -116,10 +116,10 @@ func (r *reader) read(emit func([]string) error) error {
 	if err != nil {
 		return err
 	}
-	return r.convert(layout, columns, emit)
+	return r.convert(layout, survey.subtotals, columns, emit)
 }
 
-func (r *reader) convert(layout *layout, columns []column, emit func([]string) error) error {
+func (r *reader) convert(layout *layout, subtotals []int, columns []column, emit func([]string) error) error {
 	values := make([]string, len(columns))
 	for row, err := range r.rows {
 		if row.line > r.LastRow {
@@ -127,6 +127,10 @@ func (r *reader) convert(layout *layout, columns []column, emit func([]string) e
 		}
 		if err != nil {
 			return err
+		}
+		if len(subtotals) > 0 && row.line == subtotals[0] {
+			subtotals = subtotals[1:]
+			continue
 		}
 		if row.line < layout.start || row.blank() || layout.repeatsHeader(row) {
 			continue

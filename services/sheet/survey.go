@@ -19,10 +19,15 @@ type survey struct {
 	tail     []row
 	held     int
 	sawBlank bool // among the rows of data
+	sawShort bool
+
+	subtotals    []int // their lines
+	checkpoints  []checkpoint
+	keptSubtotal bool
 }
 
 func (r *reader) survey(l *layout) (*survey, error) {
-	s := &survey{reader: r, layout: l, tail: make([]row, headRows)}
+	s := &survey{reader: r, layout: l, tail: make([]row, headRows), checkpoints: []checkpoint{nil}}
 	s.widen(len(l.names))
 	previous, end := 0, 0
 	for row, err := range r.rows {
@@ -96,6 +101,7 @@ func (s *survey) finish() error {
 	}
 	for i, r := range tail[:notes] {
 		if guess && s.closesTable(tail[:i], tail[i:notes]) {
+			s.noteHiddenSubtotals(r)
 			for _, total := range tail[i:notes] {
 				s.leaveOutRow(Total, total)
 			}
@@ -117,6 +123,9 @@ func (s *survey) addData(r row) error {
 			return err
 		}
 	}
+	if s.takeSubtotal(r) {
+		return nil
+	}
 	if r.afterBlank && s.Rows > 0 {
 		s.sawBlank = true
 		if s.startsAnotherTable(r) {
@@ -131,6 +140,10 @@ func (s *survey) addData(r row) error {
 		if c.text != "" {
 			s.columns[i].add(r.line, c)
 		}
+	}
+	if s.Format == Delimited && !s.sawShort && s.named(len(r.cells)) {
+		s.sawShort = true
+		s.note("line %d ends before column %q, so the rest of it is empty; check that no value or separator is missing", r.line, s.names[len(r.cells)])
 	}
 	s.Rows++
 	s.LastRow = r.line
@@ -172,7 +185,7 @@ func (s *survey) named(index int) bool {
 
 // isNullObject is true of a JSON key that is null in some records, and has columns of its own from others.
 func (s *survey) isNullObject(index int) bool {
-	return slices.ContainsFunc(s.keys, func(key string) bool { return strings.HasPrefix(key, s.keys[index]+".") })
+	return index < len(s.keys) && slices.ContainsFunc(s.keys, func(key string) bool { return strings.HasPrefix(key, s.keys[index]+".") })
 }
 
 func (s *survey) startsAnotherTable(r row) bool {

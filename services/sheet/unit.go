@@ -19,8 +19,9 @@ const (
 var currencies = []string{
 	"USD $ US$", "EUR €", "GBP £", "JPY ¥ ￥ 円", "CNY CN¥ 元 RMB", "INR ₹ Rs Rs.", "KRW ₩ 원", "RUB ₽ руб руб.", "TRY ₺",
 	"ILS ₪", "VND ₫", "THB ฿", "UAH ₴", "NGN ₦", "BRL R$", "CAD C$ CA$", "AUD A$ AU$", "NZD NZ$", "HKD HK$", "SGD S$",
-	"MXN MX$", "TWD NT$", "PLN zł", "CZK Kč", "CHF Fr.", "SEK", "NOK", "DKK", "HUF", "ZAR", "AED", "SAR", "IDR Rp",
-	unnamedCurrency + " kr kr. ₱",
+	"MXN MX$", "TWD NT$", "PLN zł", "CZK Kč", "CHF Fr.", "SEK", "NOK", "DKK", "HUF Ft", "ZAR", "AED", "SAR", "IDR Rp",
+	"PHP ₱", "MYR", "RON lei", "BGN", "ISK", "EGP", "KES", "PKR", "QAR", "KWD", "ARS", "CLP",
+	unnamedCurrency + " kr kr.",
 }
 
 // unnamedCurrency is for signs that several currencies share.

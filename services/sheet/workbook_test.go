@@ -68,6 +68,21 @@ func TestWorkbook(t *testing.T) {
 			return errors.Join(formats("yyyy-mm-dd")(book), book.SetWorkbookProps(&excelize.WorkbookPropsOptions{Date1904: new(true)}))
 		})},
 		{name: "cover sheet", content: covered, table: pairsTable, note: `only "Data" was read`},
+		{name: "hidden sheet", table: pairsTable, note: `only "Data" was read`,
+			content: workbook(t, [][]any{{"key", "rate"}, {"a", 1}, {"b", 2}}, func(book *excelize.File) error {
+				err := fill(book, "Data", cities)
+				book.SetActiveSheet(1)
+				return errors.Join(err, book.SetSheetVisible(first, false))
+			})},
+		{name: "merged headings", leftOut: "1 title", table: "city:text|2025 net:integer|2025 tax:integer|2026 net:integer|2026 tax:integer / Oslo|10|2|30|6 / Rome|25|5|40|8",
+			content: workbook(t, [][]any{{"city", 2025, nil, 2026}, {nil, "net", "tax", "net", "tax"}, {"Oslo", 10, 2, 30, 6}, {"Rome", 25, 5, 40, 8}}, func(book *excelize.File) error {
+				return errors.Join(book.MergeCell(first, "A1", "A2"), book.MergeCell(first, "B1", "C1"), book.MergeCell(first, "D1", "E1"))
+			})},
+		{name: "mixed currencies", table: "a:integer / 1 / 2", note: "mixes currencies",
+			content: workbook(t, [][]any{{"a"}, {1}, {2}}, func(book *excelize.File) error {
+				euros, err := book.NewStyle(&excelize.Style{CustomNumFmt: new(`0 "€"`)})
+				return errors.Join(err, formats(`"$"0`)(book), book.SetCellStyle(first, "A3", "A3", euros))
+			})},
 		{name: "chosen sheet", content: covered, options: sheet.Options{Sheet: "sheet1"}, table: "Read me first:text"},
 		{name: "no such sheet", content: covered, options: sheet.Options{Sheet: "Sales"}, refusal: `"Sheet1" "Data"`},
 		{name: "offset, with a remark beside", leftOut: "1 blank", table: "city:text|amount:integer|column_5:text / Oslo|10| / Rome|25|check / Lima|7|",

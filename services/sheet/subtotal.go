@@ -1,0 +1,107 @@
+package sheet
+
+import (
+	"math"
+	"slices"
+	"strings"
+)
+
+// mostCheckpoints bounds how many groups a subtotal of subtotals can span.
+const mostCheckpoints = 200
+
+// checkpoint is each column's running sum, by decimal mark, where a group of rows starts.
+type checkpoint [][2]runningSum
+
+type runningSum struct {
+	sum   float64
+	count int
+}
+
+// takeSubtotal leaves r out if it totals the group above it, or several groups, which sums would else count twice.
+func (s *survey) takeSubtotal(r row) bool {
+	if s.Keyed || s.keptSubtotal || s.Rows == 0 || !s.standsApart(r) {
+		return false
+	}
+	since := s.startOfGroup(r)
+	switch {
+	case since < 0 || r.line == s.options.LastRow:
+		return false
+	case s.options.LastRow > 0:
+		s.keptSubtotal = true
+		s.note("%s %d is a subtotal, but is kept as data, since last_row is set; sums will count its group twice", s.Place(), r.line)
+		return false
+	}
+	s.closeGroup(r, since)
+	return true
+}
+
+// startOfGroup returns the checkpoint that r is the subtotal from, or -1.
+func (s *survey) startOfGroup(r row) int {
+	label := r.totalLabelAt()
+	vacant, described := s.descriptions(r, label)
+	named := label >= 0 && subtotalLabel.MatchString(r.cells[label].text)
+	// More is asked of a row with no label, as a row of data can equal a sum by chance.
+	if (described > 0 && !named) || (label < 0 && (vacant < 2 || s.Rows < 2)) {
+		return -1
+	}
+	// The latest checkpoint starts the innermost group, and the first, which is nil, the table.
+	for at, start := range slices.Backward(s.checkpoints) {
+		figures, exact, _ := s.compareSums(r, start)
+		if exact > 0 && (exact == figures || named || label == r.first()) {
+			return at
+		}
+	}
+	if fitting, _ := s.layout.inTypedColumns(r); named && described == 0 && fitting > 0 { // it may be an average, or stale
+		return len(s.checkpoints) - 1
+	}
+	return -1
+}
+
+// standsApart is true of a row with at most two texts that lacks something which the row above has, or that starts
+// to spell "subtotal". It is asked of every row, so it parses nothing.
+func (s *survey) standsApart(r row) (apart bool) {
+	texts := 0
+	for i := range s.columns {
+		switch text := r.at(i).text; {
+		case text == "":
+			apart = apart || s.columns[i].lastLine == s.LastRow
+		case s.layout.isTyped(i):
+			apart = apart || (text[0] >= 'A' && s.columns[i].lastLine == s.LastRow)
+		case texts == 2:
+			return false
+		default:
+			texts++
+			apart = apart || (len(text) >= len("subtotal") && strings.EqualFold(text[:3], "sub"))
+		}
+	}
+	return apart
+}
+
+// closeGroup leaves out a subtotal of the rows since a checkpoint, and starts the next group.
+func (s *survey) closeGroup(r row, since int) {
+	s.leaveOutRow(Subtotal, r)
+	s.subtotals = append(s.subtotals, r.line)
+	next := make(checkpoint, len(s.columns))
+	for i := range s.columns {
+		for m := range next[i] {
+			next[i][m] = runningSum{s.columns[i].numbers[m].sum, s.columns[i].numbers[m].hits}
+		}
+	}
+	if s.checkpoints = append(s.checkpoints[:since+1], next); len(s.checkpoints) > mostCheckpoints {
+		s.checkpoints = slices.Delete(s.checkpoints, 1, 2)
+	}
+}
+
+// noteHiddenSubtotals tells of a closing total that is half of its column's sum, as in a pivot table's compact form,
+// where nothing marks the rows of the groups.
+func (s *survey) noteHiddenSubtotals(total row) {
+	for i := range s.columns {
+		for m, column := range s.columns[i].numbers {
+			if n, ok := total.at(i).number(mark(m)); ok && column.hits > 3 && column.sum != 0 && math.Abs(2*n.float()/column.sum-1) < 1e-9 {
+				s.note("column %q adds up to twice the total on %s %d, so some rows are subtotals; remove them, or sums will count each group twice",
+					s.names[i], s.Place(), total.line)
+				return
+			}
+		}
+	}
+}
