@@ -54,6 +54,7 @@ func TestParquetIsMappedToOurTypes(t *testing.T) {
 		"SELECT TIMESTAMP_NS '2026-01-31 18:00:00.5' a, TIMESTAMPTZ '2026-01-31 18:00:00+01' b, DATE 'infinity' c, TIME '18:00' d": "a:timestamp|b:instant|c:date|d:time" +
 			" / 2026-01-31T18:00:00.5|2026-01-31T17:00:00Z|∅|18:00:00",
 		`SELECT 'x'::BLOB " a ", true b, '00000000-0000-0000-0000-000000000001'::UUID c`: "a:text|b:boolean|c:text / x|true|00000000-0000-0000-0000-000000000001",
+		"SELECT [1, 2] a, {'x': 'y'} b, MAP {'k': 1} c, INTERVAL 3 DAY d":                `a:text|b:text|c:text|d:text / [1,2]|{"x":"y"}|{"k":1}|3 days`,
 		"SELECT 1 a WHERE false": "a:integer",
 	} {
 		if got := f.stored(must(f.create(f.parquet(selection), sheet.Options{}))(t)); got != want {
@@ -66,8 +67,10 @@ func TestParquetIsMappedToOurTypes(t *testing.T) {
 	if got := f.stored(must(f.create(nested, asText))(t)); got != "id:text|tags:text / 1|[1,2]" {
 		t.Errorf("as text: %s", got)
 	}
+	// The engine writes no wider decimal, so the precision in the footer, 38 as a zigzag number, is made 40.
+	tooWide := strings.ReplaceAll(f.parquet("SELECT 1.25::DECIMAL(38,2) price"), "\x15\x04\x15\x4c", "\x15\x04\x15\x50")
 	for file, cause := range map[string]string{
-		nested:                                 `column "tags"`,
+		tooWide:                                `column "price" is a decimal of more than 38 digits`,
 		nested[:len(nested)-9]:                 "damaged",
 		f.parquet(`SELECT '\xFF'::BLOB photo`): `column "photo"`,
 	} {

@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"log/slog"
@@ -50,6 +51,9 @@ func readParquet(ctx context.Context, loader *engine.Engine, path string, option
 	if refusal != nil {
 		return "", refusal
 	}
+	if err := checkPrecision(ctx, loader, path, options); err != nil {
+		return "", err
+	}
 	if err := measureParquet(ctx, loader, source, columns, reading); err != nil {
 		return "", err
 	}
@@ -60,12 +64,19 @@ func readParquet(ctx context.Context, loader *engine.Engine, path string, option
 	return fmt.Sprintf("SELECT %s FROM %s", strings.Join(items, ", "), source), nil
 }
 
+// parquetTypes are the engine's types that map to ours as they are. Any other, such as an interval, is kept as text.
+var parquetTypes = map[string]table.Type{
+	"BOOLEAN": table.Boolean, "DOUBLE": table.Float, "DATE": table.Date, "TIME": table.Time, "TIME_NS": table.Time,
+	"TIMESTAMP": table.Timestamp, "TIMESTAMP_S": table.Timestamp, "TIMESTAMP_MS": table.Timestamp, "TIMESTAMP_NS": table.Timestamp,
+	"TIMESTAMP WITH TIME ZONE": table.Instant,
+}
+
 func mapParquetColumn(name, quoted, stored string, chosen table.Type) (parquetColumn, error) {
 	c := parquetColumn{Column: table.Column{Name: name}, value: quoted}
 	nested := strings.HasSuffix(stored, "]") || strings.HasPrefix(stored, "STRUCT") || strings.HasPrefix(stored, "MAP")
 	switch base, _, _ := strings.Cut(stored, "("); {
 	case nested:
-		c.value = "to_json(" + quoted + ")"
+		c.Type, c.value = table.Text, "to_json("+quoted+")"
 	case base == "BLOB": // older writers store text so
 		c.Type, c.value = table.Text, "try(decode("+quoted+"))"
 	case base == "DECIMAL":
@@ -78,18 +89,11 @@ func mapParquetColumn(name, quoted, stored string, chosen table.Type) (parquetCo
 	case strings.HasSuffix(base, "INT") || strings.HasSuffix(base, "INTEGER"):
 		c.Type = table.Integer
 	default:
-		c.Type = map[string]table.Type{
-			"VARCHAR": table.Text, "UUID": table.Text, "ENUM": table.Text, "JSON": table.Text, `"NULL"`: table.Text, "NULL": table.Text,
-			"BOOLEAN": table.Boolean, "DOUBLE": table.Float, "DATE": table.Date, "TIME": table.Time, "TIME_NS": table.Time,
-			"TIMESTAMP": table.Timestamp, "TIMESTAMP_S": table.Timestamp, "TIMESTAMP_MS": table.Timestamp, "TIMESTAMP_NS": table.Timestamp,
-			"TIMESTAMP WITH TIME ZONE": table.Instant,
-		}[base]
+		c.Type = cmp.Or(parquetTypes[base], table.Text)
 	}
 	switch {
 	case chosen == table.Text:
 		c.Column = table.Column{Name: name, Type: table.Text}
-	case c.Type == "":
-		return c, fault.InField("types", "column %q is of type %s, which a dataset cannot hold; set its type to text, or leave it out of the file", name, stored)
 	case chosen != "" && chosen != c.Type:
 		return c, fault.InField("types", "column %q is stored as %s, and a column of a Parquet file can be changed only to text", name, c.Type)
 	case c.Type == table.Float || c.Type.HasDate():
@@ -99,6 +103,20 @@ func mapParquetColumn(name, quoted, stored string, chosen table.Type) (parquetCo
 		c.lost = fmt.Sprintf("%s IS NOT NULL AND (%s) IS NULL", quoted, c.value)
 	}
 	return c, nil
+}
+
+// checkPrecision refuses decimals that the engine would round to floats unasked.
+func checkPrecision(ctx context.Context, loader *engine.Engine, path string, options sheet.Options) error {
+	wide, err := table.Collect(loader.Query(ctx, fmt.Sprintf(`SELECT name FROM parquet_schema(%s) WHERE "precision" > %d`, engine.QuoteText(path), table.MaxDigits)))
+	if err != nil {
+		return damaged(ctx, err)
+	}
+	for _, row := range wide {
+		if name := row.Values[0].String(); options.TypeOf(name) != table.Float {
+			return fault.InField("types", "column %q is a decimal of more than %d digits; set its type to float, which keeps 15, or write it with fewer", name, table.MaxDigits)
+		}
+	}
+	return nil
 }
 
 // measureParquet counts the rows, each number's digits, and the values that cannot be kept.
