@@ -54,7 +54,9 @@ func (c *RunCmd) Run(ctx context.Context) error {
 
 func (c *RunCmd) extension() string {
 	named := strings.ToLower(strings.TrimPrefix(filepath.Ext(c.Output), "."))
-	if !slices.ContainsFunc(report.Formats, func(format report.Format) bool { return format.Extension == named }) {
+	// JSON in a file of one of these names would pass for something else, so they are refused as formats.
+	misleading := slices.Contains([]string{"xls", "xlsm", "ods", "tsv", "doc", "docx", "html"}, named)
+	if _, err := report.FormatOf(named); err != nil && !misleading {
 		named = "json"
 	}
 	return cmp.Or(c.Format, named)

@@ -3,12 +3,10 @@ package content
 import (
 	"context"
 	"strings"
-	"unicode"
-
-	"golang.org/x/text/unicode/norm"
 
 	"almanac/services/actor"
 	"almanac/services/fault"
+	"almanac/services/table"
 )
 
 const maxSearchWords = 12
@@ -18,7 +16,7 @@ var likeEscaper = strings.NewReplacer(`\`, `\\`, `%`, `\%`, `_`, `\_`)
 // Search returns the objects that have every word of the text in their name, title or description, ignoring case
 // and accents. Names that start with the text come first, then names that hold it.
 func (l *Library) Search(ctx context.Context, a actor.Actor, text string, limit int) ([]Object, error) {
-	words := strings.Fields(likeEscaper.Replace(fold(text)))
+	words := strings.Fields(likeEscaper.Replace(table.Fold(text)))
 	if len(words) == 0 {
 		return nil, nil
 	}
@@ -39,17 +37,6 @@ func (l *Library) Search(ctx context.Context, a actor.Actor, text string, limit 
 }
 
 // searchText is what Search looks in: the name, a line break, and the rest.
-func searchText(o Object) string { return fold(o.Name) + "\n" + fold(o.Title+" "+o.Description) }
-
-// fold drops case and accents, and turns line breaks and the like into spaces.
-func fold(text string) string {
-	return strings.Map(func(r rune) rune {
-		switch {
-		case unicode.Is(unicode.Mn, r):
-			return -1
-		case unicode.IsControl(r):
-			return ' '
-		}
-		return unicode.ToLower(r)
-	}, norm.NFKD.String(text))
+func searchText(o Object) string {
+	return table.Fold(o.Name) + "\n" + table.Fold(o.Title+" "+o.Description)
 }

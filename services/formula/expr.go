@@ -83,6 +83,9 @@ func (e *Expr) size() int {
 	for _, arg := range e.Args {
 		size += arg.size()
 	}
+	if e.Op == "round" && e.Type == table.Float { // its argument is written out twice
+		return 2 * size
+	}
 	return size
 }
 

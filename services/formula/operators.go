@@ -107,7 +107,9 @@ func checkArithmetic(e *Expr) error {
 	}
 	a, b := e.Args[0], e.Args[1]
 	switch {
-	case e.Op == "/" || a.Type == table.Float || b.Type == table.Float || e.Op == "*" && a.Scale+b.Scale >= table.MaxDigits:
+	case e.Op == "/" && isExact(a.Type) && isExact(b.Type):
+		e.Column = float
+	case a.Type == table.Float || b.Type == table.Float || e.Op == "*" && a.Scale+b.Scale >= table.MaxDigits:
 		e.Column, e.Args = float, []*Expr{convert(a, float), convert(b, float)}
 	case e.Op == "*":
 		e.Column = exact(a.whole()+b.whole(), a.Scale+b.Scale)

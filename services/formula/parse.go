@@ -1,6 +1,7 @@
 package formula
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -32,6 +33,7 @@ type syntax struct {
 	literalType table.Type
 	args        []*syntax
 	height      int
+	quoted      bool
 }
 
 var (
@@ -63,7 +65,10 @@ func parse(source string) (*syntax, error) {
 	} else if next.kind != endToken {
 		p.expected("an operator or the end")
 	}
-	return tree, p.err
+	if p.err != nil {
+		return nil, explainHabit(source, p.err)
+	}
+	return tree, nil
 }
 
 func (p *parser) fail(err error) {
@@ -255,13 +260,13 @@ func (p *parser) primary() *syntax {
 	case first.kind == textToken:
 		return &syntax{kind: literalSyntax, at: first.at, text: p.next().text, literalType: table.Text}
 	}
-	node := &syntax{kind: nameSyntax, at: first.at, text: p.name()}
+	node := &syntax{kind: nameSyntax, at: first.at, text: p.name(), quoted: first.kind == quotedToken}
 	switch t := table.Type(word); {
 	case first.kind == wordToken && p.tokens[0].kind == textToken && (t.HasDate() || t == table.Time):
 		return &syntax{kind: literalSyntax, at: first.at, text: p.next().text, literalType: t}
 	case first.kind == wordToken && p.has("("):
 		if _, ok := functions[word]; !ok {
-			p.fail(errorAt(first.at, "there is no function %q%s", first.text, suggest(word, Functions())))
+			p.fail(errorAt(first.at, "there is no function %q%s", first.text, suggest(cmp.Or(elsewhere[word], word), Functions())))
 		}
 		return p.apply(word, first.at, p.arguments()...)
 	case p.has("."):

@@ -149,7 +149,11 @@ func (s Scope) name(node *syntax) (*Expr, error) {
 	for i, column := range s.Columns {
 		names[i] = column.Name
 	}
-	return nil, fmt.Errorf("there is no column %q%s", name, suggest(name, names))
+	hint := suggest(name, names)
+	if hint == "" && node.quoted {
+		hint = "; text goes in single quotes, as " + QuoteText(name)
+	}
+	return nil, fmt.Errorf("there is no column %q%s", name, hint)
 }
 
 func (s Scope) isAttribute(node *syntax) bool {

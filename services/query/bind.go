@@ -23,6 +23,8 @@ type bound struct {
 	where      []*formula.Expr // on source rows
 	having     []*formula.Expr // on the result's ordinary rows
 	order      []sortKey
+	// own is order without the reader's column.
+	own []sortKey
 }
 
 type sortKey struct {
@@ -179,6 +181,7 @@ func (b *bound) bindSort() error {
 			return err
 		}
 	}
+	readers := len(b.order)
 	for _, item := range b.Sort {
 		text, descending := SortKey(item.Formula)
 		if b.labelled(item.Formula) != nil { // a column may be called "Item desc"
@@ -195,6 +198,7 @@ func (b *bound) bindSort() error {
 			return inItem("sort", item, err)
 		}
 	}
+	b.own = b.order[readers:]
 	return nil
 }
 

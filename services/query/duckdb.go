@@ -20,7 +20,6 @@ var templates = map[string]string{
 	">=":          "(%s >= %s)",
 	"between":     "(%s BETWEEN %s AND %s)",
 	"is null":     "(%s IS NULL)",
-	"/":           "(%s / nullif(%s, 0))",
 	"negate":      "(- %s)",
 	"abs":         "abs(%s)",
 	"upper":       "upper(%s)",
@@ -91,6 +90,8 @@ func (w writer) test(e *formula.Expr) string {
 		return "(" + w.value(e.Args[0]) + " IN (" + strings.Join(w.values(e.Args[1:]), ", ") + "))"
 	case "+", "-", "*":
 		return w.arithmetic(e)
+	case "/":
+		return quotient(w.value(e.Args[0]), w.value(e.Args[1]), e.Args[0], e.Args[1])
 	case "if":
 		return fmt.Sprintf("CASE WHEN %s THEN %s ELSE %s END", w.test(e.Args[0]), w.value(e.Args[1]), w.value(e.Args[2]))
 	case "coalesce", "concat":
@@ -132,10 +133,30 @@ func (w writer) arithmetic(e *formula.Expr) string {
 	return "(" + operands[0] + " " + e.Op + " " + operands[1] + ")"
 }
 
+// quotient divides two values, given as SQL and as what they are.
+func quotient(top, bottom string, a, b *formula.Expr) string {
+	scale := max(a.Scale, b.Scale)
+	if a.Type == table.Float || b.Type == table.Float {
+		scale = 0
+	}
+	return fmt.Sprintf("(%s / nullif(%s, 0))", inWholeUnits(top, scale), inWholeUnits(bottom, scale))
+}
+
+// inWholeUnits writes an exact number as a float that counts its smallest unit, such as cents, and so is exact too.
+// One division of those gives the nearest float: 363.65 / 10 is then 36.365, and not just under it.
+func inWholeUnits(sql string, scale int) string {
+	if scale == 0 {
+		return "CAST(" + sql + " AS DOUBLE)"
+	}
+	return fmt.Sprintf("round(CAST(%s AS DOUBLE) * 1e%d)", sql, scale)
+}
+
 func (w writer) round(e *formula.Expr) string {
 	number, digits := e.Args[0], e.Args[1].Value // a checked whole number
 	if e.Type == table.Float {
-		return fmt.Sprintf("round(%s, %s)", w.value(number), digits)
+		// The float for 78.615 is just under it. A nudge below the 15th digit rounds it as it reads.
+		return fmt.Sprintf("round(%[1]s * CASE WHEN abs(%[1]s) < 1e%[3]d THEN 1 + pow(2, -50) ELSE 1 END, %[2]s)",
+			w.value(number), digits, table.FloatDigits-2-int(digits.Float()))
 	}
 	roomy := table.Column{Type: table.Decimal, Digits: min(number.Digits+1, table.MaxDigits), Scale: number.Scale}
 	return cast(fmt.Sprintf("round(%s, %s)", cast(w.value(number), roomy), digits), e.Column)
@@ -149,7 +170,7 @@ func aggregate(e *formula.Expr, argument string) string {
 	case e.Op == "count_distinct":
 		return "count(DISTINCT " + argument + ")"
 	case e.Op == "median": // of decimals, DuckDB's is cut to their scale
-		return "median(" + cast(argument, e.Column) + ")"
+		return fmt.Sprintf("(median(%s) / 1e%d)", inWholeUnits(argument, e.Args[0].Scale), e.Args[0].Scale)
 	case e.Op == "sum" && e.Type == table.Float:
 		return "fsum(" + argument + ")"
 	default:

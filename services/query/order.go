@@ -23,7 +23,7 @@ func (k orderKey) term(sql string) string {
 
 // orderKeys orders the groups of each depth among their siblings, then the rows within them, with each total
 // after its group. Rows that tie on every key are the same in every column, so the order is repeatable.
-func (p *planner) orderKeys() (keys []orderKey, joins string) {
+func (p *planner) orderKeys(order []sortKey) (keys []orderKey, joins string) {
 	add := func(sql string, descending bool) {
 		if !slices.ContainsFunc(keys, func(key orderKey) bool { return key.sql == sql }) {
 			keys = append(keys, orderKey{sql, descending})
@@ -37,7 +37,7 @@ func (p *planner) orderKeys() (keys []orderKey, joins string) {
 	for level := 1; level <= p.depth; level++ {
 		totalsLast(level)
 		group := name("g", level)
-		for _, key := range p.order {
+		for _, key := range order {
 			if key.Level > formula.PerRow {
 				add(p.over(group).value(key.Expr), key.descending)
 			} else if key.Same(p.dimensions[level-1]) {
@@ -53,7 +53,7 @@ func (p *planner) orderKeys() (keys []orderKey, joins string) {
 		}
 	}
 	totalsLast(len(p.dimensions))
-	for _, key := range p.order {
+	for _, key := range order {
 		add(p.rowKey(key.Expr), key.descending)
 	}
 	ties := names("r.d", len(p.dimensions))

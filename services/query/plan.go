@@ -20,7 +20,8 @@ type planner struct {
 	depth int
 	// levels are the totals to compute, shown or not, each as its number of dimensions, deepest first.
 	levels []int
-	keys   []orderKey
+	// keys order the rows for running_sum and for the limit.
+	keys []orderKey
 }
 
 // Compile checks a question and plans it. Every error is the asker's, and says where it is.
@@ -34,7 +35,7 @@ func Compile(question Question, source Source) (Plan, error) {
 	return Plan{
 		SQL:      relations + result.String(),
 		Args:     p.args.values,
-		Shape:    table.Shape{Columns: b.columns, Dimensions: len(b.dimensions), Groups: b.Groups, Totals: b.Totals},
+		Shape:    table.Shape{Columns: b.columns, Dimensions: len(b.dimensions), Groups: b.Groups, Totals: b.Totals, Cut: p.cutsRows()},
 		Sortable: mapped(b.shown(), sortable),
 		SortedBy: p.sortedBy(),
 		// A long list's time goes on sorting it, which its first rows can do without.
@@ -89,35 +90,51 @@ func (p *planner) uses(functions ...string) bool {
 
 // result is the second stage: measures from the aggregates, the filters on them, order and limit.
 func (p *planner) result() statement {
-	var joins string
-	p.keys, joins = p.orderKeys()
+	shownKeys, joins := p.orderKeys(p.order)
+	// A limit chooses its rows by the query's own sort. A reader only rearranges those, and so sees no others.
+	rearranged := p.Limit != nil && len(p.own) < len(p.order)
+	if p.keys = shownKeys; rearranged {
+		p.keys, _ = p.orderKeys(p.own)
+	}
 	lines := statement{columns: append(names("r.d", len(p.dimensions)), "r.rolled"), from: "lines r" + joins, where: p.kept()}
 	result := statement{columns: slices.Concat(names("d", len(p.dimensions)), names("m", len(p.measures)), []string{"rolled"})}
-	shown := names("r.d", len(p.dimensions))
+	// The engine carries each value once through its sort.
+	carried := map[string]string{}
+	for i := range p.dimensions {
+		carried[name("r.d", i)] = name("d", i)
+	}
 	for i, e := range p.measures {
-		shown = append(shown, p.over("r").value(e))
-		lines.add(shown[len(shown)-1], "m", i)
+		sql := p.over("r").value(e)
+		lines.add(sql, "m", i)
+		carried[sql] = name("m", i)
 	}
-	for i, key := range p.keys {
-		column := name("k", i)
-		if at := slices.Index(shown, key.sql); at >= 0 {
-			column = result.columns[at] // the engine then carries the value once through its sort
-		} else {
-			lines.add(key.sql, "k", i)
+	termsOf := func(keys []orderKey) (terms []string) {
+		for _, key := range keys {
+			if carried[key.sql] == "" {
+				lines.add(key.sql, "k", len(carried))
+				carried[key.sql] = name("k", len(carried))
+			}
+			terms = append(terms, key.term(carried[key.sql]))
 		}
-		result.orderBy = append(result.orderBy, key.term(column))
+		if p.uses("running_sum") { // rows that are alike must come in the order in which they were added up
+			terms = append(terms, "place")
+		}
+		return terms
 	}
-	if p.uses("running_sum") { // rows that are alike must come in the order in which they were added up
+	choosing := termsOf(p.keys)
+	result.orderBy = termsOf(shownKeys)
+	if p.uses("running_sum") {
 		lines.columns = append(lines.columns, "row_number() OVER ("+p.inOrder()+") AS place")
-		result.orderBy = append(result.orderBy, "place")
 	}
-	if result.from = lines.nested(); p.hasTotals() && (p.Limit != nil || len(p.having) > 0) {
-		p.cutGroups(&result)
+	if result.from = lines.nested(); rearranged || p.hasTotals() && p.cutsRows() {
+		p.cutGroups(&result, choosing)
 	} else {
 		result.limit = p.Limit
 	}
 	return result
 }
+
+func (p *planner) cutsRows() bool { return p.Limit != nil || len(p.having) > 0 }
 
 // kept is the condition on rows: filters on measures pass over totals, and totals that only served are dropped.
 func (p *planner) kept() string {
@@ -132,13 +149,13 @@ func (p *planner) kept() string {
 }
 
 // cutGroups limits the ordinary rows, and drops the subtotal of a group that has none left.
-func (p *planner) cutGroups(result *statement) {
+func (p *planner) cutGroups(result *statement, choosing []string) {
 	if p.Limit != nil {
-		ordinary := statement{columns: []string{"*"}, from: result.from, where: "rolled = 0", orderBy: result.orderBy, limit: p.Limit}
+		ordinary := statement{columns: []string{"*"}, from: result.from, where: "rolled = 0", orderBy: choosing, limit: p.Limit}
 		totals := statement{columns: []string{"*"}, from: result.from, where: "rolled > 0"}
 		result.from = "(" + ordinary.nested() + "\nUNION ALL " + totals.nested() + ")"
 	}
-	for level := 1; level <= p.depth; level++ {
+	for level := 1; level <= p.depth && p.hasTotals(); level++ {
 		result.qualify += fmt.Sprintf(" WHEN %d THEN bool_or(rolled = 0) OVER (PARTITION BY %s)",
 			len(p.dimensions)-level, strings.Join(names("d", level), ", "))
 	}
@@ -147,7 +164,7 @@ func (p *planner) cutGroups(result *statement) {
 	}
 }
 
-// inOrder is the window of the ordinary rows, as they are shown.
+// inOrder is the window of the ordinary rows, in the order in which a limit takes them.
 func (p *planner) inOrder() string { return "PARTITION BY r.rolled = 0 " + terms(p.keys) }
 
 // over returns a writer of measures from the aggregates in one relation.
@@ -161,7 +178,7 @@ func (p *planner) over(relation string) writer {
 		switch e.Op {
 		case "share":
 			whole := fmt.Sprintf("(SELECT %s FROM totals t WHERE t.rolled = %d)", p.over("t").value(e.Args[0]), len(p.dimensions))
-			return fmt.Sprintf(templates["/"], cast(measure, e.Column), cast(whole, e.Column))
+			return quotient(measure, whole, e.Args[0], e.Args[0])
 		case "rank":
 			return fmt.Sprintf("CASE WHEN r.rolled = 0 AND %[1]s IS NOT NULL THEN rank() OVER (PARTITION BY r.rolled = 0 ORDER BY %[1]s DESC NULLS LAST) END", measure)
 		default:

@@ -152,3 +152,22 @@ func TestRandomQuestionsAgreeWithTheReference(t *testing.T) {
 		}
 	}
 }
+
+func TestAReadersOrderNeverChangesWhichRowsALimitKeeps(t *testing.T) {
+	b, random := newBench(t), rand.New(rand.NewPCG(3, 4))
+	_, source := randomSales(b, random, 40)
+	for range 150 {
+		_, question := randomQuestion(random)
+		question.Limit = new(int64(1 + random.IntN(6)))
+		saved := strings.Split(b.ask(source, question), "; ")
+		question.Order = &query.Order{Column: random.IntN(len(question.Dimensions) + 1), Descending: random.IntN(2) == 0}
+		sorted := strings.Split(b.ask(source, question), "; ")
+		if !slices.Equal(slices.Sorted(slices.Values(saved)), slices.Sorted(slices.Values(sorted))) {
+			t.Fatalf("%+v\n got %q\nwant %q", question, sorted, saved)
+		}
+	}
+	top := query.Question{Query: query.Query{Dimensions: query.Items("id"), Sort: query.Items("id desc"), Limit: new(int64(2))}, Order: &query.Order{}}
+	if got := b.ask(sales(b), top); got != "3; 4" {
+		t.Errorf("the two highest, lowest first, are %s", got)
+	}
+}

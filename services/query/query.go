@@ -81,12 +81,12 @@ type Question struct {
 	Selections []Selection
 	// Within, if set, keeps the source rows that pass all the row filters of at least one of these lists.
 	Within [][]Item
-	// Order comes before the query's own sort.
+	// Order comes before the query's own sort, but has no say in which rows a limit keeps.
 	Order *Order
 }
 
 // Selection is the values given for a prompt's field. "" is null, and for anything but text a..b is a range
-// with both ends included, either of which may be left out.
+// with both ends included, either of which may be left out. For dates, the name of a Relative is one too.
 type Selection struct {
 	Name   string
 	Field  string

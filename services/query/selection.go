@@ -42,6 +42,10 @@ func (b *bound) bindSelection(selection Selection) error {
 	var alternatives []*formula.Expr
 	list := []*formula.Expr{field}
 	for _, value := range selection.Values {
+		if period, ok := RelativeNamed(value); ok && field.Type.HasDate() {
+			first, last := period.Days(b.scope.Today)
+			value = first.Format(table.DateLayout) + RangeMark + last.Format(table.DateLayout)
+		}
 		var e *formula.Expr
 		if low, high, isRange := Range(field.Type, value); isRange {
 			e, err = within(field, low, high)
@@ -68,19 +72,32 @@ func (b *bound) bindSelection(selection Selection) error {
 }
 
 func within(field *formula.Expr, low, high string) (*formula.Expr, error) {
-	var tests []*formula.Expr
+	var tests, ends []*formula.Expr
 	for _, end := range []struct{ op, text string }{{">=", low}, {"<=", high}} {
 		if end.text == "" {
 			continue
 		}
-		test, err := formula.Given(field.Type, end.text)
-		if err == nil {
-			test, err = formula.Apply(end.op, field, test)
-		}
+		value, err := formula.Given(field.Type, end.text)
 		if err != nil {
 			return nil, err
 		}
-		tests = append(tests, test)
+		test, err := formula.Apply(end.op, field, value)
+		if err != nil {
+			return nil, err
+		}
+		tests, ends = append(tests, test), append(ends, value)
+	}
+	if len(ends) == 2 && isAfter(ends[0], ends[1]) {
+		return nil, fmt.Errorf("the range from %s to %s ends before it starts", low, high)
 	}
 	return formula.Apply("and", tests...)
+}
+
+// isAfter compares two literals. Dates and times are ISO 8601, and a date covers all of its day.
+func isAfter(a, b *formula.Expr) bool {
+	if a.Type.IsNumber() {
+		return a.Value.Float() > b.Value.Float()
+	}
+	first, second := strings.TrimSuffix(a.Value.String(), "Z"), strings.TrimSuffix(b.Value.String(), "Z")
+	return first > second && (b.Type != table.Date || !strings.HasPrefix(first, second))
 }

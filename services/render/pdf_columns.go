@@ -56,7 +56,7 @@ func (p *pdfPlan) measure(result table.Result) (*measuredList, error) {
 	for i, column := range result.Columns[result.Groups:] {
 		l.columns = append(l.columns, listColumn{
 			source: result.Groups + i, heading: heading(column), measure: result.Groups+i >= result.Dimensions,
-			wraps: column.Type == table.Text, slot: slot{right: column.Type.IsNumber()},
+			wraps: column.Type == table.Text, slot: slot{right: result.AlignsRight(result.Groups + i)},
 		})
 	}
 	for line, err := range lines(result) {
@@ -113,7 +113,7 @@ func widestWord(text string, style textStyle) (widest float64) {
 func (c *listColumn) settle(headings textStyle, cells int) {
 	named, usual := headings.width(c.heading), c.easy/float64(max(cells, 1))
 	if c.wraps { // a paragraph must not become a ribbon one word wide
-		c.least = max(c.least, min(usual/3, longestWord))
+		c.least = max(c.least, min(usual/3, longestWord), min(usual/8, easyWidth))
 	}
 	c.least = min(max(c.least, widestWord(c.heading, headings), 2*named/headingLines, bodySize), widestColumn)
 	c.easy = max(c.least, min(c.natural, max(2*usual, longestWord), easyWidth), min(named/2, easyWidth))

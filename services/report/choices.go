@@ -3,6 +3,7 @@ package report
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"almanac/services/actor"
@@ -41,8 +42,13 @@ func (s *Service) Choices(ctx context.Context, who actor.Actor, object content.O
 		}
 	}
 	question.Dimensions, question.Limit = query.Items(field), new(int64(MaxChoices+1))
+	// A headcount of everybody beside a list of one's own rows must not put everybody's values on offer.
+	drawnOn := Figure
+	if slices.ContainsFunc(report.Blocks, func(block Block) bool { return block.Type == List }) {
+		drawnOn = List
+	}
 	for _, block := range report.Blocks {
-		if block.Type != Text {
+		if block.Type == drawnOn {
 			question.Within = append(question.Within, report.Question(block, nil).Filters)
 		}
 	}

@@ -8,7 +8,7 @@ import (
 	"almanac/services/table"
 )
 
-// Finder tells whether text is in what a reader sees, ignoring case. A number or a date is also found by its
+// Finder tells whether text is in what a reader sees, ignoring case and accents. A number or a date is also found by its
 // plain form, so that 1450.65 finds $1,450.65.
 type Finder struct {
 	needle  []byte
@@ -20,7 +20,7 @@ type Finder struct {
 
 // NewFinder returns a finder of text in the rows of a shape.
 func NewFinder(text string, shape table.Shape) *Finder {
-	f := &Finder{needle: []byte(strings.ToLower(strings.TrimSpace(text))), groups: shape.Groups}
+	f := &Finder{needle: []byte(table.Fold(strings.TrimSpace(text))), groups: shape.Groups}
 	// Formatting is most of the cost of a search, and no number without a currency has a letter in it but e.
 	wordy := bytes.ContainsFunc(f.needle, func(r rune) bool { return r >= 'a' && r <= 'z' && r != 'e' })
 	for _, column := range shape.Columns {
@@ -43,7 +43,7 @@ func (f *Finder) InCell(column int, value table.Value) bool {
 	}
 	f.buffer = append(f.buffer[:0], value.String()...)
 	if !f.texts[column] {
-		f.buffer = f.formats[column](append(f.buffer, 0), value)
+		f.buffer = f.formats[column](append(f.buffer, ' ', ' '), value)
 	}
 	return f.holds(f.buffer)
 }
@@ -51,8 +51,8 @@ func (f *Finder) InCell(column int, value table.Value) bool {
 func (f *Finder) holds(text []byte) bool {
 	f.buffer = text
 	for i, char := range text {
-		if char >= utf8.RuneSelf {
-			text = bytes.ToLower(text)
+		if char >= utf8.RuneSelf || char == '\n' || char == '\t' {
+			text = []byte(table.Fold(string(text)))
 			break
 		} else if 'A' <= char && char <= 'Z' {
 			text[i] += 'a' - 'A'

@@ -89,6 +89,9 @@ func (d Document) check(scope formula.Scope) error {
 		if err == nil && block.Type != Text {
 			_, err = query.Compile(d.Question(block, settings), query.Source{Scope: scope})
 		}
+		if err != nil && block.isCutAtAComma() {
+			err = fmt.Errorf("%w; in a YAML list between [ and ], put quotes around a formula that has a comma", err)
+		}
 		if err != nil {
 			return d.inBlock(i, err)
 		}
@@ -101,6 +104,13 @@ func (d Document) inBlock(index int, err error) error {
 		err = fmt.Errorf("block %d: %w", index+1, err)
 	}
 	return fault.InField(fmt.Sprint("blocks.", index), "%w", err) // by which apply finds the line
+}
+
+func (b Block) isCutAtAComma() bool {
+	items := slices.Concat(b.Groups, b.Dimensions, b.Measures, b.Filters, b.Sort)
+	unclosed := func(item query.Item) int { return strings.Count(item.Formula, "(") - strings.Count(item.Formula, ")") }
+	opens := slices.IndexFunc(items, func(item query.Item) bool { return unclosed(item) > 0 })
+	return opens >= 0 && slices.ContainsFunc(items[opens:], func(item query.Item) bool { return unclosed(item) < 0 })
 }
 
 func (b Block) check() error {

@@ -9,6 +9,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"almanac/services/content"
 	"almanac/services/fault"
@@ -104,6 +105,8 @@ type Setting struct {
 	Listed     bool     `json:"listed,omitempty"`
 	HasDefault bool     `json:"has_default,omitempty"`
 	Values     []string `json:"values,omitempty"`
+	// Today is the day from which a value such as "last month" was counted.
+	Today time.Time `json:"today"`
 }
 
 // Settings checks the prompts and the values given, and fills in the defaults.
@@ -123,7 +126,7 @@ func (d Document) Settings(scope formula.Scope, given Params) ([]Setting, error)
 		if !isGiven {
 			values = prompt.Default
 		}
-		settings[i] = Setting{prompt.Name, cmp.Or(prompt.Label, query.Readable(prompt.Name)), column, prompt.Field != "", len(prompt.Default) > 0, values}
+		settings[i] = Setting{prompt.Name, cmp.Or(prompt.Label, query.Readable(prompt.Name)), column, prompt.Field != "", len(prompt.Default) > 0, values, scope.Today}
 	}
 	return settings, nil
 }
@@ -166,6 +169,11 @@ func (d Document) prompted(settings []Setting) query.Question {
 
 // Show returns one of the prompt's values as people read it.
 func (s Setting) Show(value string) string {
+	if period, ok := query.RelativeNamed(value); ok && s.Column.Type.HasDate() {
+		first, _ := period.Days(s.Today)
+		which := table.Column{Type: table.Date, Format: table.Format{Date: period.Unit}}.Formatter()
+		return fmt.Sprintf("%s (%s)", query.Readable(period.Name), which.Text(table.ValueOf(first.Format(table.DateLayout))))
+	}
 	low, high, isRange := query.Range(s.Column.Type, value)
 	switch {
 	case value == "":

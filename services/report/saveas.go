@@ -11,25 +11,34 @@ import (
 )
 
 // SaveAs saves a new report that opens as this one does under the request: its prompt values become defaults,
-// and its sorting stays. Like any save, it needs the right to view the source.
+// and its sorting stays, except where that would change which rows a limit keeps.
 func (s *Service) SaveAs(ctx context.Context, who actor.Actor, object content.Object, request Request, folderID, name string) (content.Object, error) {
 	report, err := s.open(ctx, who, object, request.Params)
 	if err != nil {
 		return content.Object{}, err
 	}
-	if _, err := s.answers.OpenByID(ctx, who, report.Source); fault.Is(err, fault.NotFound) {
+	if !s.MaySaveAs(ctx, who, object) {
 		return content.Object{}, fault.New(fault.Forbidden, "saving a report of your own needs the right to view its dataset, and you may only run this one")
 	}
 	for i, setting := range report.settings {
 		report.Prompts[i].Default = setting.Values
 	}
 	for i := range report.Blocks {
-		if order, ok := request.Orders[i]; ok {
+		if order, ok := request.Orders[i]; ok && report.Blocks[i].Limit == nil {
 			report.Blocks[i].SortFirstBy(order)
 		}
 	}
 	report.Title, report.Source = "", content.ByID(report.Source)
 	return s.library.Save(ctx, who, content.Change{ParentID: folderID, Name: name, Kind: Kind, Document: report.Encode()})
+}
+
+// MaySaveAs reports whether the actor may view the report's source, which every save needs.
+func (s *Service) MaySaveAs(ctx context.Context, who actor.Actor, object content.Object) bool {
+	document, err := Decode(object.Document)
+	if err == nil {
+		_, err = s.library.GetByID(ctx, who, document.Source)
+	}
+	return err == nil
 }
 
 // SortFirstBy puts one of the block's columns before its other sort keys.

@@ -122,13 +122,16 @@ func (s *NumberStyle) round(n number) (number, int) {
 	if s.Percent {
 		n.point += 2
 	}
+	if s.float && n.point+s.most < FloatDigits { // or 17.564999999999998, which is 17.565, would be rounded down
+		n = n.rounded(FloatDigits)
+	}
 	plain := s.Symbol == "" && !s.Percent
 	places := s.most
 	switch {
 	case s.fixed:
 	case n.point > largestPlain && s.float, n.point <= smallestPlain && plain:
 		return n.rounded(smallDigits + 1), Scientific
-	case n.point <= smallestPlain: // less than a billionth of a dollar is what is left when floats cancel
+	case !plain && (s.float || n.point <= smallestPlain): // computed amounts and shares keep their column's places
 	case plain, n.point <= -places && n.digit(n.point+places) < '5':
 		places = max(places, smallDigits-n.point)
 	}

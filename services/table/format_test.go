@@ -33,13 +33,13 @@ func TestFormatter(t *testing.T) {
 			"2.5": "3", "-2.5": "-3", "0.5": "1", "-0.4": "0", "0.05": "0", "1e-300": "0"}},
 		{Column{Type: Decimal, Scale: 4, Format: usd}, map[string]string{
 			"2328.6000": "$2,328.60", "-5.0050": "-$5.01", "0.0050": "$0.01", "0.0042": "$0.0042", "0.0000": "$0.00"}},
-		{Column{Type: Float, Format: usd}, map[string]string{"-1.1e-13": "$0.00", "0.056": "$0.06"}},
+		{Column{Type: Float, Format: usd}, map[string]string{"-1.1e-13": "$0.00", "0.056": "$0.06", "-0.004": "$0.00", "17.564999999999998": "$17.57"}},
 		{Column{Type: Integer, Format: Format{Currency: "JPY"}}, map[string]string{"1200": "¥1,200"}},
 		{Column{Type: Integer, Format: Format{Currency: "eur"}}, map[string]string{"3": "€3.00"}},
 		{Column{Type: Integer, Format: Format{Currency: "KWD"}}, map[string]string{"-3": "-KWD 3.000"}},
 		{Column{Type: Integer, Format: Format{Currency: "VES"}}, map[string]string{"3": "VES 3.00"}},
 		{Column{Type: Float, Format: Format{Percent: true}}, map[string]string{
-			"0.421": "42.1%", "1": "100.0%", "0": "0.0%", "0.0002": "0.02%", "-12.3456": "-1,234.6%"}},
+			"0.421": "42.1%", "1": "100.0%", "0": "0.0%", "0.0002": "0.0%", "-12.3456": "-1,234.6%"}},
 		{Column{Type: Decimal, Scale: 4, Format: Format{Percent: true}}, map[string]string{"0.1235": "12.35%"}},
 		{Column{Type: Boolean}, map[string]string{"true": "Yes", "false": "No"}},
 		{Column{Type: Text}, map[string]string{"00420": "00420"}},

@@ -74,6 +74,9 @@ func (o *Outline) Next(row Row) []Line {
 		own.Kind, own.Depth, own.Label = Subtotal, within-1, o.headings[within-1].Label+" total"
 		o.closeFrom(within - 1)
 	}
+	if row.Rolled > 0 && o.shape.Cut {
+		own.Label += ", with unlisted rows"
+	}
 	o.lines = append(o.lines, own)
 	return o.lines
 }

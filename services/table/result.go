@@ -8,6 +8,9 @@ import (
 // MaxDigits is the most digits that an exact number can have.
 const MaxDigits = 38
 
+// FloatDigits is how many of a float's digits can be trusted.
+const FloatDigits = 15
+
 // Column describes one column of a dataset or a result.
 type Column struct {
 	Name string `json:"name"`
@@ -32,6 +35,16 @@ type Shape struct {
 	Groups int `json:"groups,omitempty"`
 	// Totals is true when total rows were asked for.
 	Totals bool `json:"totals,omitempty"`
+	// Cut is true when a limit or a filter on a measure may have left out rows that the totals count.
+	Cut bool `json:"cut,omitempty"`
+}
+
+// AlignsRight reports whether a column is set against its right edge. Numbers are, but for an id or a year that
+// opens the row, and so reads as its name.
+func (s Shape) AlignsRight(index int) bool {
+	column := s.Columns[index]
+	isCode := column.Type == Integer && !column.NumberStyle().Thousands
+	return column.Type.IsNumber() && (index != s.Groups || !isCode)
 }
 
 // Row is one row of a result.

@@ -59,9 +59,9 @@ const (
 
 func (g Grid) lines() (lines []line) {
 	outline, finder := table.NewOutline(g.Shape), report.NewFinder(g.Sought, g.Shape)
-	formats := make([]table.Formatter, len(g.Columns))
+	formats, numeric := make([]table.Formatter, len(g.Columns)), make([]bool, len(g.Columns))
 	for i, column := range g.Columns {
-		formats[i] = column.Formatter()
+		formats[i], numeric[i] = column.Formatter(), g.AlignsRight(i)
 	}
 	var continued []table.Line
 	if g.Before != nil {
@@ -83,7 +83,7 @@ func (g Grid) lines() (lines []line) {
 			drawn.label = g.highlight(from.Label, from.Kind == table.Heading && finder.InText(from.Label))
 			for at := g.firstCell(from.Kind); at < len(g.Columns); at++ {
 				shown := formats[at].Text(from.Values[at])
-				drawn.cells = append(drawn.cells, cell{g.highlight(shown, finder.InCell(at, from.Values[at])), cellClass(g.Columns[at], shown)})
+				drawn.cells = append(drawn.cells, cell{g.highlight(shown, finder.InCell(at, from.Values[at])), cellClass(numeric[at], shown)})
 			}
 			lines = append(lines, drawn)
 		}
@@ -108,9 +108,9 @@ func class(from table.Line) string {
 	return fmt.Sprintf("%s depth-%d", kind, min(from.Depth, deepestIndent))
 }
 
-func cellClass(column table.Column, shown string) string {
+func cellClass(alignsRight bool, shown string) string {
 	switch {
-	case column.Type.IsNumber():
+	case alignsRight:
 		return "number"
 	case len(shown) > wrapsPast:
 		return "long"

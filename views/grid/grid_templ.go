@@ -278,7 +278,7 @@ func columnHeading(g Grid, column int) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			var templ_7745c5c3_Var11 = []any{cellClass(g.Columns[column], "")}
+			var templ_7745c5c3_Var11 = []any{cellClass(g.AlignsRight(column), "")}
 			templ_7745c5c3_Err = templ.RenderCSSItems(ctx, templ_7745c5c3_ElementWriter, templ_7745c5c3_Var11...)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

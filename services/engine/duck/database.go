@@ -49,7 +49,7 @@ func assignments(settings wire.Settings) []string {
 		"Calendar = 'gregorian'",
 		"parquet_metadata_cache = true",
 		"allocator_background_threads = true", // or an idle engine keeps the memory of its largest query
-		"enable_external_file_cache = false", // the operating system already caches local files
+		"enable_external_file_cache = false",  // the operating system already caches local files
 		"temp_directory = " + engine.QuoteText(settings.SpillDir),
 		"allowed_directories = [" + strings.Join(dirs, ", ") + "]",
 	}

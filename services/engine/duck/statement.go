@@ -2,6 +2,7 @@ package duck
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"net"
 	"os"
@@ -147,6 +148,9 @@ func failureOf(result *duckdb.Result) error {
 	switch duckdb.ResultErrorType(result) {
 	case duckdb.ErrorTypeOutOfRange, duckdb.ErrorTypeConversion, duckdb.ErrorTypeDecimal:
 		first, _, _ := strings.Cut(message, "\n") // the rest quotes the SQL
+		if strings.Contains(first, "Overflow") {  // its advice is for somebody who writes SQL
+			first = fmt.Sprintf("a number has more than %d digits", table.MaxDigits)
+		}
 		return failure{wire.BadValue, first}
 	case duckdb.ErrorTypeOutOfMemory:
 		return failure{wire.OutOfMemory, message}

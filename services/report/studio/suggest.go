@@ -13,7 +13,7 @@ import (
 // What a column's name says about its numbers. These only set where a click puts it first.
 var (
 	codeWords = []string{
-		"id", "key", "code", "no", "nr", "number", "sku", "zip", "postal", "postcode", "phone", "fax", "serial",
+		"id", "key", "code", "no", "nr", "num", "number", "ref", "fips", "ean", "isbn", "sku", "zip", "postal", "postcode", "phone", "fax", "serial",
 		"year", "quarter", "month", "week", "day", "hour", "lat", "latitude", "lon", "lng", "long", "longitude",
 	}
 	levelWords = []string{
