@@ -74,7 +74,7 @@ func TestTypeComesFromAllValues(t *testing.T) {
 
 func TestNameSettlesWhatValuesLeaveOpen(t *testing.T) {
 	check(t, []example{
-		{name: "counts of days", content: "OrderDate\n46027\nNA\n46054\n", table: "OrderDate:date / 2026-01-05 /  / 2026-02-01", note: "count of days"},
+		{name: "counts of days", content: "OrderDate\n21916\nNA\n46054\n", table: "OrderDate:date / 1960-01-01 /  / 2026-02-01", note: "count of days"},
 		{name: "with times", content: "date;n\n46027.75;1\n", table: "date:timestamp|n:integer / 2026-01-05T18:00:00|1", note: "count of days"},
 		{name: "counts from another day", content: "date\n20458\n", table: "date:integer / 20458", note: "set its type to date"},
 		{name: "amounts", content: "Sales to date,Update\n46027,46027\n", table: "Sales to date:integer|Update:integer / 46027|46027"},

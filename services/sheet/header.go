@@ -2,7 +2,6 @@ package sheet
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"regexp"
 	"slices"
@@ -55,8 +54,14 @@ func (l *layout) guessHeader() (header, data int) {
 	}
 	// A header that is too narrow for its rows is still the header, and the rows have extra values.
 	for above := data - 1; above >= 0 && !l.isRemark(above); above-- {
-		if _, labels := l.inTypedColumns(l.head[above]); labels > 0 || above == 0 || l.head[above].afterBlank {
+		fitting, labels := l.inTypedColumns(l.head[above])
+		if fitting == l.head[above].filled() && above == data-1 { // a sparse row of the data
+			data = above
+		} else if labels > 0 || above == 0 || l.head[above].afterBlank {
 			return above, data
+		}
+		if l.head[above].afterBlank {
+			break
 		}
 	}
 	return -1, data
@@ -158,93 +163,4 @@ func runIn(r row) runKind {
 		return runOfSteps
 	}
 	return noRun
-}
-
-var (
-	rule      = regexp.MustCompile(`^[-=_:+ ]{3,}$`)
-	bracketed = regexp.MustCompile(`^[(\[].*[)\]]$`)
-)
-
-// nameColumns takes the names from the header, helped by a row of group names above it or of parts below it.
-func (l *layout) nameColumns(at int, chosen bool) {
-	l.start = l.header.lastLine + 1
-	for _, c := range l.header.cells {
-		l.names = append(l.names, c.text)
-	}
-	if at > 0 && !l.header.afterBlank && (l.head[at-1].filled() > 1 || l.head[at-1].first() > 0) {
-		l.names = joinHeadings(l.head[at-1], l.header, l.names)
-	}
-	if at+2 >= len(l.head) {
-		return
-	}
-	below := l.head[at+1]
-	if isRule(below) {
-		l.start = below.lastLine + 1
-	} else if !below.afterBlank && l.isUnits(below) && (!chosen || below.first() > 0) {
-		l.start = below.lastLine + 1
-		l.names = joinHeadings(l.header, below, l.names)
-	}
-}
-
-// isRule is true of a line drawn below the header, and of units that are all dashes.
-func isRule(r row) bool {
-	texts := r.texts()
-	return !slices.ContainsFunc(texts, func(text string) bool { return !rule.MatchString(text) && (text != "-" || len(texts) == 1) })
-}
-
-// isUnits is true of a row such as "kg, -, EUR": labels over figures, and nothing of its own where text belongs.
-func (l *layout) isUnits(r row) bool {
-	units := 0
-	for i, c := range r.cells {
-		switch {
-		case c.text == "" || c.text == "-" || c.text == l.header.at(i).text:
-		case l.isTyped(i) && classify(c) == label:
-			units++
-		case l.isTyped(i) || !bracketed.MatchString(c.text):
-			return false
-		}
-	}
-	return l.width > 1 && slices.Contains(l.classes, figure) && (units > 1 || r.first() > 0)
-}
-
-// joinHeadings mends the names that are missing or repeated from two rows of headings, where an upper one spans the
-// columns up to the next.
-func joinHeadings(upper, lower row, names []string) []string {
-	count := map[string]int{}
-	for _, name := range names {
-		count[name]++
-	}
-	joined, group := make([]string, max(len(upper.cells), len(lower.cells))), ""
-	copy(joined, names)
-	for i, name := range joined {
-		own, part := upper.at(i).text, lower.at(i).text
-		spans := own != "" && name == own && upper.at(i+1).text == "" && lower.at(i+1).text != ""
-		switch group = cmp.Or(own, group); {
-		case name != "" && count[name] == 1 && !spans:
-		case part == "" || part == own:
-			joined[i] = own
-		default:
-			joined[i] = strings.TrimSpace(group + " " + part)
-		}
-	}
-	return joined
-}
-
-// UniqueNames returns column names that are on one line, never empty, and distinct when case is ignored.
-func UniqueNames(names []string) []string {
-	unique := make([]string, len(names))
-	written, taken := map[string]bool{}, map[string]bool{}
-	for i, name := range names {
-		unique[i] = strings.Join(strings.Fields(clean(name)), " ")
-		written[strings.ToLower(unique[i])] = true
-	}
-	for i, own := range unique {
-		base := cmp.Or(own, fmt.Sprintf("column_%d", i+1))
-		name := base
-		for n := 2; taken[strings.ToLower(name)] || (name != own && written[strings.ToLower(name)]); n++ {
-			name = fmt.Sprintf("%s_%d", base, n)
-		}
-		unique[i], taken[strings.ToLower(name)] = name, true
-	}
-	return unique
 }

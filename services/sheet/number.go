@@ -210,7 +210,7 @@ func (n *number) readFigures(figures string, decimal mark) bool {
 // ungroup returns the digits of 1,234,567, 1 234 567 or the Indian 12,34,567, and "" for anything else.
 func ungroup(grouped string) string {
 	first, rest := cutDigits(grouped)
-	if first == "" || len(first) > 3 || first[0] == '0' || !strings.Contains(",. '", rest[:1]) {
+	if first == "" || len(first) > 3 || first[0] == '0' || !strings.ContainsAny(rest[:1], ",. '") {
 		return ""
 	}
 	groups := strings.Split(rest[1:], rest[:1])

@@ -57,24 +57,37 @@ func (s *survey) startOfGroup(r row) int {
 	return -1
 }
 
-// standsApart is true of a row with at most two texts that lacks something which the row above has, or that starts
-// to spell "subtotal". It is asked of every row, so it parses nothing.
-func (s *survey) standsApart(r row) (apart bool) {
-	texts := 0
+// standsApart is true of a row that speaks of a total and lacks something which the row above has, or that has
+// figures alone. It is asked of every row, so it parses nothing.
+func (s *survey) standsApart(r row) bool {
+	texts, textsLacked, lacks := 0, 0, false
 	for i := range s.columns {
-		switch text := r.at(i).text; {
+		text, above := r.at(i).text, s.columns[i].lastLine == s.LastRow
+		lacks = lacks || (above && (text == "" || (s.layout.isTyped(i) && text[0] >= 'A')))
+		switch {
+		case s.holdsFigures(i):
+		case text == "" && above:
+			textsLacked++
 		case text == "":
-			apart = apart || s.columns[i].lastLine == s.LastRow
-		case s.layout.isTyped(i):
-			apart = apart || (text[0] >= 'A' && s.columns[i].lastLine == s.LastRow)
 		case texts == 2:
 			return false
 		default:
 			texts++
-			apart = apart || (len(text) >= len("subtotal") && strings.EqualFold(text[:3], "sub"))
+			lacks = lacks || (len(text) >= len("subtotal") && strings.EqualFold(text[:3], "sub"))
 		}
 	}
-	return apart
+	return (texts == 0 && textsLacked > 1) || (lacks && slices.ContainsFunc(r.cells, hasTotalStem))
+}
+
+var totalStems = []string{"tota", "summ", "somme", "gesamt", "итого", "計", "计", "합계"}
+
+// hasTotalStem spares most rows the patterns, which are slow.
+func hasTotalStem(c cell) bool {
+	if c.text == "" || (isDigit(c.text[0]) && isDigit(c.text[len(c.text)-1])) {
+		return false
+	}
+	text := strings.ToLower(c.text)
+	return slices.ContainsFunc(totalStems, func(stem string) bool { return strings.Contains(text, stem) })
 }
 
 // closeGroup leaves out a subtotal of the rows since a checkpoint, and starts the next group.

@@ -16,6 +16,7 @@ var (
 	summaryLabel  = regexp.MustCompile(`(?i)^(average|avg|mean|median|count|min(imum)?|max(imum)?|tax|vat)\b`)
 	averageLabel  = regexp.MustCompile(`(?i)^(average|avg|mean|median)\b`)
 	subtotalLabel = regexp.MustCompile(`(?i)\b(sub-? ?total|zwischensumme|sous-total|subtotaal|subtotale)\b|小計|小计`)
+	balanceLabel  = regexp.MustCompile(`(?i)^((closing|ending|final) balance|balance|kontostand|(end)?saldo|solde)\b`)
 	// nameLike are the words for a total that are also people's names.
 	nameLike  = regexp.MustCompile(`(?i)^(sum|summ?a|somme)$`)
 	legalForm = regexp.MustCompile(` (S\.?[AE]\.?|AG|GmbH|[BN]\.?V\.?|LLC|(?i:inc|ltd|plc|corp)\.?)$`)
@@ -23,7 +24,9 @@ var (
 
 // totalLabelAt returns the index of the cell that calls a row a total, or -1.
 func (r row) totalLabelAt() int {
-	return slices.IndexFunc(r.cells, func(c cell) bool { return totalPhrase.MatchString(c.text) && !legalForm.MatchString(c.text) })
+	return slices.IndexFunc(r.cells, func(c cell) bool {
+		return (totalPhrase.MatchString(c.text) || subtotalLabel.MatchString(c.text)) && !legalForm.MatchString(c.text)
+	})
 }
 
 // looksLikeTotal is true of a row that holds the word for a total and figures, and nothing else.
@@ -48,6 +51,9 @@ func (s *survey) closesTable(above, rest []row) bool {
 	if len(rest) > 1 && r.matches(averageLabel) && !r.matches(totalLabel) {
 		return s.closesTable(above, rest[1:])
 	}
+	if first := r.first(); s.layout.isTyped(first) && s.layout.classes[first] == dated && balanceLabel.MatchString(r.cells[first].text) {
+		return true
+	}
 	label := r.totalLabelAt()
 	if label >= 0 && slices.ContainsFunc(above, func(a row) bool { return strings.EqualFold(a.at(label).text, r.cells[label].text) }) {
 		return false
@@ -60,12 +66,17 @@ func (s *survey) closesTable(above, rest []row) bool {
 	case label < 0:
 		return s.Rows > 1 && vacant > 0 && described == 0 && exact > 0 && exact*2 > figures
 	case totalLabel.MatchString(r.cells[label].text) && (exact > 0 || !nameLike.MatchString(r.cells[label].text)):
-		return (exact > 0 && (described == 0 || exact > 1 || s.Rows > 3)) || (described == 0 && (near > 0 || vacant > 0 || (figures == 0 && r.afterBlank) || slices.ContainsFunc(r.cells, func(c cell) bool { return c.origin == uncomputed })))
+		if described > 0 {
+			return exact > 1 || (exact > 0 && s.Rows > 3)
+		}
+		return exact+near+vacant > 0 || (figures == 0 && r.afterBlank) || slices.ContainsFunc(r.cells, isFailedFormula)
 	}
 	// A figure before the label may be the row's number, and 3 is the sum of 1 and 2.
 	mostly := exact*2 > figures
 	return s.Rows > 1 && described == 0 && exact > 0 && ((vacant > 0 && (mostly || label == r.first())) || (mostly && s.Rows > 2))
 }
+
+func isFailedFormula(c cell) bool { return c.origin == uncomputed || errorValue.MatchString(c.text) }
 
 // compareSums counts a row's figures, those that are their column's sum but for rounding, and those that are near it
 // or near its half, as when the data holds subtotals. The sums run from start, or from the top if that is nil.

@@ -3,6 +3,7 @@ package sheet
 import (
 	"fmt"
 	"math"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -17,7 +18,7 @@ type numberFormat struct {
 	date, clock bool
 	elapsed     bool // hours go on past 24
 	unit        unit
-	zeros       int // a code such as 00420 is padded to so many digits
+	mask        string // of a code, such as 00000 or 000-00-0000
 }
 
 // builtInFormat returns a code with the meaning of a format that workbooks know by number. The built-in currency
@@ -65,9 +66,25 @@ func (b *workbook) readStyles(root string) error {
 	return nil
 }
 
+var (
+	literalMarks = strings.NewReplacer(`\`, "", `"`, "")
+	codeMask     = regexp.MustCompile(`^00{1,37}(-0{1,9}){0,9}$`)
+)
+
+// fillMask writes digits as the sheet shows them, with their leading zeros.
+func fillMask(mask, digits string) string {
+	filled := []byte(mask)
+	for i := len(filled) - 1; digits != ""; i-- {
+		if filled[i] == '0' {
+			filled[i], digits = digits[len(digits)-1], digits[:len(digits)-1]
+		}
+	}
+	return string(filled)
+}
+
 func parseNumberFormat(code string) (format numberFormat) {
-	if len(code) > 1 && len(code) <= table.MaxDigits && strings.Trim(code, "0") == "" {
-		return numberFormat{zeros: len(code)}
+	if mask := literalMarks.Replace(code); codeMask.MatchString(mask) {
+		return numberFormat{mask: mask}
 	}
 	parser := nfp.NumberFormatParser()
 	sections := parser.Parse(code)
@@ -110,6 +127,8 @@ func (f numberFormat) cell(text string, from1904 bool) cell {
 	switch {
 	case err != nil || math.IsNaN(value) || math.IsInf(value, 0):
 		return cell{text: text}
+	case value == 0 && f.date && !f.clock && !from1904: // a formula that found an empty cell; there is no day 0
+		return cell{}
 	case dated && f.elapsed:
 		seconds := int64(math.Round(value * 86400))
 		return cell{text: fmt.Sprintf("%02d:%02d:%02d", seconds/3600, seconds/60%60, seconds%60)}
@@ -117,8 +136,8 @@ func (f numberFormat) cell(text string, from1904 bool) cell {
 		return cell{text: fromSerial(value, from1904).Format(table.TimeLayout)}
 	case dated && (f.date || f.clock):
 		return cell{text: strings.TrimSuffix(fromSerial(value, from1904).Format(table.TimestampLayout), "T00:00:00")}
-	case len(text) < f.zeros && allDigits(text):
-		return cell{text: strings.Repeat("0", f.zeros-len(text)) + text}
+	case len(text) <= strings.Count(f.mask, "0") && allDigits(text):
+		return cell{text: fillMask(f.mask, text)}
 	case !allDigits(strings.TrimPrefix(text, "-")):
 		text = withoutNoise(value)
 	}

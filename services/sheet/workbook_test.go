@@ -64,6 +64,12 @@ func TestWorkbook(t *testing.T) {
 		{name: "formats", table: "a:time|b:text|c:text|d:date|e:integer|f:integer / 18:00:00|36:00:00|00420|2026-02-01|46054|3",
 			content: workbook(t, [][]any{{"a", "b", "c", "d", "e", "f"}, {0.75, 1.5, 420, 46054, 46054, 3}},
 				formats("h:mm AM/PM", "[h]:mm", "00000", "[$-409]mmm\\-yy", `#,##0 [$CHF];[Red]-#,##0`, `0 "days"`))},
+		{name: "masks, and day 0", table: "a:text|b:text|c:text / 012-34-5678|02134-0001|",
+			content: workbook(t, [][]any{{"a", "b", "c"}, {12345678, 21340001, 0}}, formats(`000\-00\-0000`, `00000"-"0000`, "yyyy-mm-dd"))},
+		{name: "merged headings over text", leftOut: "2 extra heading", table: "name:text|home city:text|home land:text / Ana|Oslo|NO / Bob|Rome|IT",
+			content: workbook(t, [][]any{{"name", "home"}, {nil, "city", "land"}, {"Ana", "Oslo", "NO"}, {"Bob", "Rome", "IT"}}, func(book *excelize.File) error {
+				return errors.Join(book.MergeCell(first, "A1", "A2"), book.MergeCell(first, "B1", "C1"))
+			})},
 		{name: "1904", table: "a:date / 1904-01-11", content: workbook(t, [][]any{{"a"}, {10}}, func(book *excelize.File) error {
 			return errors.Join(formats("yyyy-mm-dd")(book), book.SetWorkbookProps(&excelize.WorkbookPropsOptions{Date1904: new(true)}))
 		})},

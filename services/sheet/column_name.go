@@ -15,13 +15,13 @@ var (
 	codeName    = regexp.MustCompile(`(?i)(^|[^a-z])(id|code|sku|version|clause|wbs|phone|telephone|tel|fax)$|^section$`)
 )
 
-// The days of a spreadsheet from 1982 to 2064. Lower counts may as well be days since 1960 or 1970.
-const firstSureSerial, lastSureSerial = 30000, 60000
+// The days of a spreadsheet from 1971 to 2064. Counts that all stay lower may as well be days since 1960 or 1970.
+const firstSureSerial, lastSureSerial = 26000, 60000
 
 // holdsSerialDates is true of dates that lost their format in a spreadsheet, such as 46027 under "Order date".
 func (c *column) holdsSerialDates() bool {
 	n := &c.numbers[point]
-	return n.fits() && !n.code && n.unit == noUnit && n.least >= firstSureSerial && n.most < lastSureSerial &&
+	return n.fits() && !n.code && n.unit == noUnit && n.least >= firstSerial && n.most >= firstSureSerial && n.most < lastSureSerial &&
 		surelyDates.MatchString(c.Name) && !sumToDate.MatchString(c.Name)
 }
 
