@@ -13,4 +13,4 @@ CREATE TABLE runs (
     finished_at BIGINT
 );
 CREATE INDEX runs_by_start ON runs (started_at);
-CREATE INDEX runs_unfinished ON runs (node) WHERE finished_at IS NULL;
+CREATE INDEX runs_unfinished ON runs (id) WHERE finished_at IS NULL;

@@ -12,8 +12,9 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"syscall"
 	"time"
+
+	"github.com/gofrs/flock"
 
 	"almanac/services/demo"
 )
@@ -21,15 +22,16 @@ import (
 // ServeCmd runs a node.
 type ServeCmd struct {
 	StoreFlags
-	Addr         string         `default:"127.0.0.1:8080" placeholder:"HOST:PORT" help:"Where to listen."`
-	PublicURL    string         `name:"public-url" placeholder:"URL" help:"The address at which people reach the server. Default: from --addr."`
-	TrustedProxy []netip.Prefix `placeholder:"CIDR" help:"A proxy whose X-Forwarded-For is believed. May be repeated."`
-	Node         string         `placeholder:"NAME" help:"This node's name. Default: the host's."`
-	Demo         bool           `help:"Add a sample company, with data and reports."`
-	Font         []string       `placeholder:"PATH" help:"A font file or folder for characters that PDFs' built-in font lacks. May be repeated."`
-	EngineMemory int            `default:"2048" placeholder:"MB" help:"Memory for queries, and as much again for loads. Larger work spills to disk."`
-	ResultsDisk  int64          `default:"8192" placeholder:"MB" help:"Disk for the results of runs. The longest unused make way."`
-	ResultsKeep  time.Duration  `default:"12h" placeholder:"DURATION" help:"How long an unused result is kept."`
+	Addr          string         `default:"127.0.0.1:8080" placeholder:"HOST:PORT" help:"Where to listen."`
+	PublicURL     string         `name:"public-url" placeholder:"URL" help:"The address at which people reach the server. Default: from --addr."`
+	TrustedProxy  []netip.Prefix `placeholder:"CIDR" help:"A proxy whose X-Forwarded-For is believed. May be repeated."`
+	Node          string         `placeholder:"NAME" help:"This node's name. Default: the host's."`
+	Demo          bool           `help:"Add a sample company, with data and reports."`
+	Font          []string       `placeholder:"PATH" help:"A font file or folder for characters that PDFs' built-in font lacks. May be repeated."`
+	EngineMemory  int            `default:"2048" placeholder:"MB" help:"Memory for queries, and as much again for loads. Larger work spills to disk."`
+	EngineThreads int            `placeholder:"N" help:"Threads for queries, and as many again for loads. Default: one for each core."`
+	ResultsDisk   int64          `default:"8192" placeholder:"MB" help:"Disk for the results of runs. The longest unused make way."`
+	ResultsKeep   time.Duration  `default:"12h" placeholder:"DURATION" help:"How long an unused result is kept."`
 }
 
 // shutdownGrace is how long requests under way may take to finish.
@@ -37,8 +39,8 @@ const shutdownGrace = 10 * time.Second
 
 // Validate is called by kong.
 func (c *ServeCmd) Validate() error {
-	if c.EngineMemory < 64 || c.ResultsDisk < 1 || c.ResultsKeep < time.Second {
-		return errors.New("--engine-memory must be at least 64, --results-disk 1 and --results-keep 1s")
+	if c.EngineMemory < 64 || c.EngineThreads < 0 || c.ResultsDisk < 1 || c.ResultsKeep < time.Second {
+		return errors.New("--engine-memory must be at least 64, --engine-threads 1, --results-disk 1 and --results-keep 1s")
 	}
 	return nil
 }
@@ -54,16 +56,19 @@ func (c *ServeCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	lock, err := c.lockData() // before the database is migrated under a node that is still running
+	if err != nil {
+		return err
+	}
+	defer lock.Close()
 	stores, err := c.open(ctx)
 	if err != nil {
 		return err
 	}
 	defer stores.Close()
-	lock, err := c.lockData()
-	if err != nil {
+	if err := stores.Files.Claim(ctx, stores.DB); err != nil {
 		return err
 	}
-	defer lock.Close()
 	node, err := c.newNode(ctx, stores, publicURL)
 	if err != nil {
 		return err
@@ -104,16 +109,16 @@ func (c *ServeCmd) publicURL(listening *net.TCPAddr) (*url.URL, error) {
 }
 
 // lockData keeps a second node out of the data folder, whose scratch space is one node's alone.
-func (c *ServeCmd) lockData() (*os.File, error) {
-	file, err := os.OpenFile(filepath.Join(c.Data, "node.lock"), os.O_CREATE|os.O_RDWR, 0o600)
-	if err != nil {
+func (c *ServeCmd) lockData() (*flock.Flock, error) {
+	if err := os.MkdirAll(c.Data, 0o700); err != nil {
 		return nil, err
 	}
-	if err := syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB); err != nil {
-		_ = file.Close()
-		return nil, fmt.Errorf("another node is using the data folder %s: %w", c.Data, err)
+	lock := flock.New(filepath.Join(c.Data, "node.lock"))
+	locked, err := lock.TryLock()
+	if err == nil && !locked {
+		err = fmt.Errorf("another node is using the data folder %s", c.Data)
 	}
-	return file, nil
+	return lock, err
 }
 
 func (c *ServeCmd) welcome(ctx context.Context, node *node, publicURL *url.URL) error {

@@ -64,7 +64,7 @@ func (c *ServeCmd) newNode(ctx context.Context, s stores, publicURL *url.URL) (*
 	if n.runs, err = runs.New(ctx, s.DB, cmp.Or(c.Node, host, "almanac"), 8*runtime.GOMAXPROCS(0)); err != nil {
 		return nil, err
 	}
-	n.datasets = dataset.New(n.library, s.Files, s.Shared, n.loader)
+	n.datasets = dataset.New(n.library, s.Files, s.Shared, n.loader, n.runs)
 	n.answers = answers.New(n.library, s.Files, n.queries, n.shelf)
 	n.reports = report.New(n.library, n.answers, n.runs, fonts)
 	n.library.Register(dataset.Kind, n.datasets)
@@ -75,7 +75,8 @@ func (c *ServeCmd) newNode(ctx context.Context, s stores, publicURL *url.URL) (*
 
 func (c *ServeCmd) newEngine(s stores, name string, idleExit time.Duration) *engine.Engine {
 	return engine.New(engine.Config{
-		Dirs: []string{s.Files.Root()}, SpillDir: filepath.Join(c.Data, "spill-"+name), MemoryMB: c.EngineMemory, IdleExit: idleExit,
+		Dirs: []string{s.Files.Root()}, SpillDir: filepath.Join(c.Data, "spill-"+name),
+		MemoryMB: c.EngineMemory, Threads: c.EngineThreads, IdleExit: idleExit,
 	})
 }
 

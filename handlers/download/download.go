@@ -5,7 +5,9 @@ import (
 	"cmp"
 	"mime"
 	"net/http"
+	"slices"
 	"strings"
+	"time"
 	"unicode"
 
 	"almanac/handlers/web"
@@ -30,7 +32,26 @@ func Run(w http.ResponseWriter, r *http.Request, reports *report.Service, id, ex
 	}
 	w.Header().Set("Content-Type", format.MediaType)
 	w.Header().Set("Content-Disposition", mime.FormatMediaType(disposition, map[string]string{"filename": fileName(output.Title) + "." + extension}))
-	return output.Write(r.Context(), w, format)
+	return output.Write(r.Context(), impatient{w}, format)
+}
+
+// impatient gives up on a client that has stopped reading, which would otherwise keep a long PDF's turn for ever.
+type impatient struct{ w http.ResponseWriter }
+
+func (i impatient) Write(p []byte) (written int, err error) {
+	const piece, patience = 256 << 10, time.Minute
+	control := http.NewResponseController(i.w)
+	defer func() { _ = control.SetWriteDeadline(time.Time{}) }()
+	for part := range slices.Chunk(p, piece) {
+		if err := control.SetWriteDeadline(time.Now().Add(patience)); err != nil {
+			return written, err
+		}
+		n, err := i.w.Write(part)
+		if written += n; err != nil {
+			return written, err
+		}
+	}
+	return written, nil
 }
 
 func fileName(title string) string {

@@ -52,12 +52,6 @@ func Fail(w http.ResponseWriter, r *http.Request, err error) {
 	}
 }
 
-// Problem answers with err as application/problem+json.
-func Problem(w http.ResponseWriter, r *http.Request, err error) {
-	err = prepareFailure(w, r, err)
-	writeProblem(w, Status(err), fault.Message(err))
-}
-
 // NotFound answers a request that matches no route.
 func NotFound(w http.ResponseWriter, r *http.Request) {
 	Fail(w, r, fault.New(fault.NotFound, "there is nothing at this address"))

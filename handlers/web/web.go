@@ -7,13 +7,13 @@ import (
 	"net/url"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"github.com/a-h/templ"
 	"github.com/go-chi/chi/v5/middleware"
 
 	"almanac/services/actor"
 	"almanac/services/fault"
+	"almanac/services/store"
 	"almanac/views/ui"
 )
 
@@ -55,18 +55,15 @@ func parseForm(r *http.Request) error {
 	if err := r.ParseForm(); err != nil {
 		return fault.New(fault.Invalid, "the form cannot be read: %w", err)
 	}
-	valid := isText(r.URL.Path)
+	valid := store.IsText(r.URL.Path)
 	for name, values := range r.Form {
-		valid = valid && isText(name) && isText(strings.Join(values, " "))
+		valid = valid && store.IsText(name) && store.IsText(strings.Join(values, " "))
 	}
 	if !valid {
 		return fault.New(fault.Invalid, "the request holds bytes that are not text")
 	}
 	return nil
 }
-
-// isText reports whether every database can store s.
-func isText(s string) bool { return utf8.ValidString(s) && !strings.ContainsRune(s, 0) }
 
 // Render answers with a page or part of one. Nothing is sent if drawing fails.
 // With an error status, htmx still swaps it in: that is how a form comes back with its error.

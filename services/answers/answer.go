@@ -14,8 +14,9 @@ import (
 type Answer struct {
 	query.Plan
 	// Key stands for the rows: it covers the SQL, which names the data's files, and the bound values.
-	Key     string
-	service *Service
+	Key        string
+	service    *Service
+	sourceRows int64
 }
 
 // Ask checks and plans a question.
@@ -43,7 +44,7 @@ func (s *Source) answer(plan query.Plan) *Answer {
 		packed = table.Pack(packed, arg)
 	}
 	sum := sha256.Sum256(packed)
-	return &Answer{plan, hex.EncodeToString(sum[:]), s.service}
+	return &Answer{plan, hex.EncodeToString(sum[:]), s.service, s.Rows}
 }
 
 // Stream runs the question each time that its rows are ranged over.
@@ -83,8 +84,41 @@ func (a *Answer) Count(ctx context.Context) (int64, error) {
 // IsStored reports whether the rows are kept already.
 func (a *Answer) IsStored() bool { return a.service.shelf.Has(a.Key) }
 
-// Store runs the question and keeps its rows under Key.
-func (a *Answer) Store(ctx context.Context) error { return a.service.shelf.Put(a.Key, a.Stream(ctx)) }
+// A large list's sort uses every core and much memory, so more of them at once would only fail or finish later.
+const (
+	largeRows   = 200_000
+	largeAtOnce = 2
+)
+
+// Store runs the question and keeps its rows under Key. Callers with the same key wait for the first, and one of
+// them takes over if it is cancelled.
+func (a *Answer) Store(ctx context.Context) error {
+	release, err := a.service.storing.Take(ctx, a.Key)
+	if err != nil {
+		return err
+	}
+	defer release()
+	if a.IsStored() {
+		return nil
+	}
+	if large, err := a.isLarge(ctx); err != nil {
+		return err
+	} else if large {
+		if err := a.service.sorts.Acquire(ctx, 1); err != nil {
+			return err
+		}
+		defer a.service.sorts.Release(1)
+	}
+	return a.service.shelf.Put(a.Key, a.Stream(ctx))
+}
+
+func (a *Answer) isLarge(ctx context.Context) (bool, error) {
+	if !a.QuickHead || a.sourceRows < largeRows {
+		return false, nil
+	}
+	rows, err := a.Count(ctx)
+	return rows >= largeRows, err
+}
 
 // StoreRows keeps rows that First found to be all there are.
 func (a *Answer) StoreRows(rows []table.Row) error {

@@ -5,6 +5,8 @@ import (
 	"context"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"almanac/services/actor"
 	"almanac/services/answers/stored"
 	"almanac/services/content"
@@ -15,6 +17,7 @@ import (
 	"almanac/services/query"
 	"almanac/services/store"
 	"almanac/services/table"
+	"almanac/services/turns"
 )
 
 // Service opens sources.
@@ -23,11 +26,13 @@ type Service struct {
 	files   *store.Files
 	engine  *engine.Engine
 	shelf   *stored.Shelf
+	storing *turns.Keys // by result
+	sorts   *semaphore.Weighted
 }
 
 // New returns the service.
 func New(library *content.Library, files *store.Files, queries *engine.Engine, shelf *stored.Shelf) *Service {
-	return &Service{library, files, queries, shelf}
+	return &Service{library, files, queries, shelf, turns.New(1), semaphore.NewWeighted(largeAtOnce)}
 }
 
 // Source is one version of a dataset, opened for one actor. A reload does not change it.

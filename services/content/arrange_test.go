@@ -57,7 +57,9 @@ func TestCopyingAFolder(t *testing.T) {
 
 		f.grant("/Sales/Payroll", content.Rules{})
 		mine := f.object(f.Copy(f.ctx, reader, f.id("/Sales"), f.personal(reader).ID, "S"))
-		f.equal(f.paths(f.Children(f.ctx, admin, mine.ID, 0, 10)), "/Personal/reader/S/Old, /Personal/reader/S/By region, /Personal/reader/S/orders")
+		f.equal(f.paths(f.Children(f.ctx, admin, mine.ID, 0, 10)), "/Personal/reader/S/Old, /Personal/reader/S/By region")
+		f.equal(f.sourceOf("/Personal/reader/S/By region"), "/Sales/orders")
+		f.refused(errOf(f.Copy(f.ctx, reader, f.id("/Sales/orders"), mine.ID, "x")), fault.Forbidden, "would hold its file")
 	})
 }
 

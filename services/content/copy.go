@@ -7,7 +7,7 @@ import (
 	"almanac/services/fault"
 )
 
-// Copy makes a new object like another, or a new folder with everything in it that the actor may see.
+// Copy makes a new object like another, or a new folder with everything in it that the actor may copy.
 // References among what is copied lead to the copies. As in any save, the actor must see all that they refer to.
 func (l *Library) Copy(ctx context.Context, a actor.Actor, id, folderID, name string) (Object, error) {
 	items, err := l.runBatch(ctx, a, batchOptions{}, func(b *batch) error {
@@ -21,6 +21,9 @@ func (l *Library) Copy(ctx context.Context, a actor.Actor, id, folderID, name st
 		}
 		if original.IsBuiltIn() {
 			return fault.New(fault.Forbidden, "%q cannot be copied; what it holds can", original.Name)
+		}
+		if !original.mayCopy() {
+			return fault.New(fault.Forbidden, "a copy of %q would hold its file, which is for those who may edit it", original.Name)
 		}
 		if folder.IsWithin(original) {
 			return fault.New(fault.Invalid, "a folder cannot be copied into itself: choose one outside %q", original.Name)
@@ -39,6 +42,9 @@ func (l *Library) Copy(ctx context.Context, a actor.Actor, id, folderID, name st
 	}
 	return l.GetByID(ctx, a, items[0].object.ID)
 }
+
+// mayCopy is false for a viewer of an object with an uploaded file, which can hold more than the object shows.
+func (o Object) mayCopy() bool { return o.Upload == "" || o.Right >= Edit }
 
 type copier struct {
 	*batch
@@ -64,6 +70,9 @@ func (c copier) copy(ctx context.Context, original, folder Object, name string) 
 	for _, child := range children {
 		if child, err = c.get(ctx, child.ID, View); err != nil { // a listing has no documents
 			return err
+		}
+		if !child.mayCopy() {
+			continue // what refers to it goes on doing so
 		}
 		if err := c.copy(ctx, child, it.object, child.Name); err != nil {
 			return err

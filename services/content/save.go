@@ -15,6 +15,8 @@ type Change struct {
 	BaseVersion int
 	// To create.
 	ParentID, Name, Kind string
+	// Original is the object that a new one was made from, if any.
+	Original *Object
 
 	// Document's references are paths, absolute or relative to the object's folder, or made by ByID.
 	Document json.RawMessage
@@ -61,7 +63,11 @@ func (b *batch) itemFor(ctx context.Context, change Change) (*item, error) {
 		if err != nil {
 			return nil, err
 		}
-		return b.create(ctx, folder, change.Name, change.Kind)
+		it, err := b.create(ctx, folder, change.Name, change.Kind)
+		if err == nil {
+			it.original = change.Original
+		}
+		return it, err
 	}
 	stored, err := b.get(ctx, change.ID, Edit)
 	if err != nil {

@@ -6,17 +6,16 @@ import (
 
 	"almanac/services/actor"
 	"almanac/services/fault"
+	"almanac/services/store"
 	"almanac/services/table"
 )
 
 const maxSearchWords = 12
 
-var likeEscaper = strings.NewReplacer(`\`, `\\`, `%`, `\%`, `_`, `\_`)
-
 // Search returns the objects that have every word of the text in their name, title or description, ignoring case
 // and accents. Names that start with the text come first, then names that hold it.
 func (l *Library) Search(ctx context.Context, a actor.Actor, text string, limit int) ([]Object, error) {
-	words := strings.Fields(likeEscaper.Replace(table.Fold(text)))
+	words := strings.Fields(store.EscapeLike(table.Fold(text)))
 	if len(words) == 0 {
 		return nil, nil
 	}

@@ -12,6 +12,7 @@ import (
 	"almanac/services/engine"
 	"almanac/services/engine/duck"
 	"almanac/services/report"
+	"almanac/services/runs"
 	"almanac/services/sheet"
 	"almanac/services/store"
 	"almanac/services/store/storetest"
@@ -42,7 +43,9 @@ func newFixture(t *testing.T, s storetest.Stores) fixture {
 	f := fixture{t: t, library: content.New(s.DB, s.Files), files: s.Files}
 	f.loader = engine.New(engine.Config{Dirs: []string{s.Files.Root()}, SpillDir: filepath.Join(t.TempDir(), "spill")})
 	t.Cleanup(f.loader.Close)
-	f.Service = dataset.New(f.library, s.Files, s.Shared, f.loader)
+	runner := must(runs.New(t.Context(), s.DB, "test", 4))(t)
+	t.Cleanup(runner.Close)
+	f.Service = dataset.New(f.library, s.Files, s.Shared, f.loader, runner)
 	f.library.Register(dataset.Kind, f.Service)
 	f.library.Register(report.Kind, report.New(f.library, nil, nil, nil))
 	f.home = must(f.library.Personal(t.Context(), analyst))(t).ID

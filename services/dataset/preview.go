@@ -5,10 +5,12 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"almanac/services/actor"
 	"almanac/services/content"
 	"almanac/services/fault"
+	"almanac/services/runs"
 	"almanac/services/sheet"
 	"almanac/services/table"
 )
@@ -19,6 +21,8 @@ const PreviewRows = 20
 // Preview is what saving a staged file would store.
 type Preview struct {
 	Staged
+	// Loading is the run that is still reading the file. Nothing below is set until it ends.
+	Loading *runs.Run
 	Reading sheet.Reading
 	// Problem is why the file cannot be read with these options. The Reading then has the guesses made so far.
 	Problem error
@@ -38,8 +42,9 @@ type ColumnChange struct {
 	Before, After table.Type
 }
 
-// Preview reads a staged file. Options that are not nil become the staged file's own.
-func (s *Service) Preview(ctx context.Context, a actor.Actor, id string, options *sheet.Options) (Preview, error) {
+// Preview reads a staged file. Options that are not nil become the staged file's own. If that takes longer than
+// patience it goes on, and a later call picks it up.
+func (s *Service) Preview(ctx context.Context, a actor.Actor, id string, options *sheet.Options, patience time.Duration) (Preview, error) {
 	staged, err := s.staged(ctx, a, id)
 	if err != nil {
 		return Preview{}, err
@@ -51,17 +56,19 @@ func (s *Service) Preview(ctx context.Context, a actor.Actor, id string, options
 			p.Document.HeaderRow, p.Document.LastRow = nil, 0 // they were rows of another sheet
 		}
 	}
-	loaded, problem := s.load(ctx, p.Upload, p.Document)
-	if columns := loaded.Reading.Columns; len(columns) > 0 && p.Document.CheckTypes(columns) != nil {
+	result, loading, err := s.load(ctx, a, p.Upload, p.Document, p.Run, patience)
+	if columns := result.Reading.Columns; len(columns) > 0 && p.Document.CheckTypes(columns) != nil {
 		// Another sheet, header or file has other columns, and a form has no place for the types of the old ones.
 		maps.DeleteFunc(p.Document.Types, func(name string, _ table.Type) bool { return columnIndex(columns, name) < 0 })
-		loaded, problem = s.load(ctx, p.Upload, p.Document)
+		result, loading, err = s.load(ctx, a, p.Upload, p.Document, p.Run, patience)
 	}
-	if problem != nil && !fault.Is(problem, fault.Invalid) && !fault.Is(problem, fault.TooLarge) {
-		return Preview{}, problem
+	if err != nil {
+		return Preview{}, err
 	}
-	if p.Reading, p.Problem = loaded.Reading, problem; problem == nil {
-		rows := RowsIn(ctx, s.loader, s.files.Path(loaded.Parts[0]), loaded.Columns, PreviewRows).Rows
+	if p.Loading = loading; loading != nil {
+		p.Run = loading.ID
+	} else if p.Reading, p.Problem = result.Reading, result.problem(); p.Problem == nil {
+		rows := RowsIn(ctx, s.loader, s.files.Path(result.Parts[0]), result.Columns, PreviewRows).Rows
 		if p.Rows, err = table.Collect(rows); err != nil {
 			return Preview{}, err
 		}
@@ -71,12 +78,12 @@ func (s *Service) Preview(ctx context.Context, a actor.Actor, id string, options
 			return Preview{}, err
 		}
 	}
-	return p, s.remember(ctx, stagedKey(a, id), p.Staged)
+	return p, s.keepStaged(ctx, a, p.Staged)
 }
 
 func (s *Service) compare(ctx context.Context, a actor.Actor, p *Preview) error {
 	object, err := s.Editable(ctx, a, p.DatasetID)
-	if p.Replaces = &object; err != nil || p.Problem != nil {
+	if p.Replaces = &object; err != nil || p.Problem != nil || p.Loading != nil {
 		return err
 	}
 	before, err := DataOf(object)
@@ -149,7 +156,7 @@ func (s *Service) rebase(ctx context.Context, a actor.Actor, staged Staged, conf
 		return conflict
 	}
 	staged.BaseVersion, staged.Document.Title, staged.Document.Description = newer.BaseVersion, newer.Document.Title, newer.Document.Description
-	if err := s.remember(ctx, stagedKey(a, staged.ID), staged); err != nil {
+	if err := s.keepStaged(ctx, a, staged); err != nil {
 		return err
 	}
 	return fault.New(fault.Conflict, "%w; save again to put yours in its place", conflict)

@@ -1,10 +1,13 @@
 package dataset_test
 
 import (
+	"context"
 	"errors"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
+	"time"
 
 	"almanac/services/actor"
 	"almanac/services/content"
@@ -25,11 +28,11 @@ func TestAFileIsLoadedOnce(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, s storetest.Stores) {
 		f, ctx := newFixture(t, s), t.Context()
 		id := f.stage("", sales)
-		if asked := must(f.Preview(ctx, analyst, id, nil))(t); fault.FieldOf(asked.Problem) != "date_order" || len(asked.Reading.Columns) != 3 {
+		if asked := must(f.Preview(ctx, analyst, id, nil, time.Minute))(t); fault.FieldOf(asked.Problem) != "date_order" || len(asked.Reading.Columns) != 3 {
 			t.Fatalf("got %v, want a question about dates", asked.Problem)
 		}
-		must(f.Preview(ctx, analyst, id, &dayFirst))(t)
-		if again := must(f.Preview(ctx, analyst, id, nil))(t); again.Problem != nil || again.Rows[0].Values[1].String() != "2026-02-01" {
+		must(f.Preview(ctx, analyst, id, &dayFirst, time.Minute))(t)
+		if again := must(f.Preview(ctx, analyst, id, nil, time.Minute))(t); again.Problem != nil || again.Rows[0].Values[1].String() != "2026-02-01" {
 			t.Fatalf("the answer was not kept: %v %v", again.Problem, again.Rows)
 		}
 		saved := must(f.Save(ctx, analyst, id, dayFirst, dataset.Placement{FolderID: f.home, Name: "sales"}))(t)
@@ -47,7 +50,7 @@ func TestOnlyItsSenderSeesAnUpload(t *testing.T) {
 	f, ctx := newFixture(t, storetest.Local(t)), t.Context()
 	id := f.stage("", sales)
 	for _, other := range []actor.Actor{reader, actor.System} {
-		_, previewErr := f.Preview(ctx, other, id, nil)
+		_, previewErr := f.Preview(ctx, other, id, nil, time.Minute)
 		_, saveErr := f.Save(ctx, other, id, dayFirst, dataset.Placement{FolderID: must(f.library.Personal(ctx, reader))(t).ID, Name: "taken"})
 		if !fault.Is(previewErr, fault.NotFound) || !fault.Is(saveErr, fault.NotFound) {
 			t.Errorf("%s got %v and %v", other.Name, previewErr, saveErr)
@@ -84,7 +87,7 @@ func TestReplacingNamesWhatWouldBreak(t *testing.T) {
 		`{"source": "` + content.ByID(saved.ID) + `", "blocks": [{"type": "list", "dimensions": ["city"], "measures": ["sum(amount)"]}]}`)}))(t)
 
 	id := f.stage(saved.ID, strings.Replace(sales, "amount", "sum", 1))
-	preview := must(f.Preview(ctx, analyst, id, nil))(t)
+	preview := must(f.Preview(ctx, analyst, id, nil, time.Minute))(t)
 	if preview.Problem != nil || preview.Reading.Rows != 2 {
 		t.Fatalf("the date order must carry over, and the last row not: %d rows, %v", preview.Reading.Rows, preview.Problem)
 	}
@@ -115,5 +118,30 @@ func TestANewerVersionIsNotOverwrittenUnawares(t *testing.T) {
 	}
 	if got := f.stored(must(f.Save(ctx, analyst, slow, sheet.Options{}, dataset.Placement{}))(t)); got != "n:integer / 2" {
 		t.Errorf("the second attempt stored %s", got)
+	}
+}
+
+func TestASlowLoadOutlivesItsRequestAndCanBeStopped(t *testing.T) {
+	f := newFixture(t, storetest.Local(t))
+	must(f.create("n\n0\n", sheet.Options{}))(t)
+	loader := f.loader.PID()
+	if err := syscall.Kill(loader, syscall.SIGSTOP); loader == 0 || err != nil { // the surest slow load
+		t.Fatal(err)
+	}
+	kept, dropped := f.stage("", "n\n1\n"), f.stage("", "n\n2\n")
+	ask := func(id string, patience time.Duration) dataset.Preview {
+		request, leave := context.WithCancel(t.Context())
+		defer leave()
+		return must(f.Preview(request, analyst, id, nil, patience))(t)
+	}
+	if first, again := ask(kept, 0), ask(kept, 0); first.Loading == nil || again.Loading == nil || first.Loading.ID != again.Loading.ID {
+		t.Fatalf("the runs are %v and %v", first.Loading, again.Loading)
+	}
+	ask(dropped, 0)
+	if err := errors.Join(f.Discard(t.Context(), analyst, dropped), syscall.Kill(loader, syscall.SIGCONT)); err != nil {
+		t.Fatal(err)
+	}
+	if done := ask(kept, time.Minute); len(done.Rows) != 1 || f.count(store.DataArea) != 2 {
+		t.Errorf("%d rows, and %d parts", len(done.Rows), f.count(store.DataArea))
 	}
 }

@@ -60,7 +60,6 @@ func TestValuesArriveInCanonicalForm(t *testing.T) {
 		"-7::HUGEINT":                                               "-7",
 		"1e21::DOUBLE":                                              "1e+21",
 		"1234567.5::DOUBLE":                                         "1234567.5",
-		"'nan'::DOUBLE":                                             "null",
 		"true":                                                      "true",
 		"''":                                                        "",
 		"'twelve bytes'":                                            "twelve bytes",

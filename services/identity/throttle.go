@@ -10,6 +10,7 @@ import (
 
 	"almanac/services/fault"
 	"almanac/services/store"
+	"almanac/services/turns"
 )
 
 // limit says how failures turn into waiting.
@@ -44,16 +45,16 @@ type throttle struct {
 	shared store.Shared
 	now    func() time.Time
 	// A source has one attempt under way at a time: it can neither outrun its count nor crowd others out of the hasher.
-	turns turns
+	turns *turns.Keys
 }
 
 func newThrottle(shared store.Shared) *throttle {
-	return &throttle{shared: shared, now: time.Now, turns: turns{queues: map[string]*queue{}}}
+	return &throttle{shared: shared, now: time.Now, turns: turns.New(1)}
 }
 
 // try calls check unless this source must wait before it tries that name again, and counts a failure.
 func (t *throttle) try(ctx context.Context, name string, from source, check func() (bool, error)) (bool, error) {
-	release, err := t.turns.take(ctx, from.key)
+	release, err := t.turns.Take(ctx, from.key)
 	if err != nil {
 		return false, err
 	}

@@ -1,8 +1,6 @@
 package identity
 
 import (
-	"context"
-	"errors"
 	"fmt"
 	"net/netip"
 	"sync"
@@ -91,22 +89,8 @@ func TestGuessingInParallelGainsNothing(t *testing.T) {
 			})
 		}
 		guesses.Wait()
-		if checked.Load() != pairLimit.failures || len(f.throttle.turns.queues) > 0 {
-			t.Errorf("%d guesses were checked, and %d queues are left", checked.Load(), len(f.throttle.turns.queues))
-		}
-	})
-}
-
-func TestABusySourceHoldsUpOnlyItself(t *testing.T) {
-	each(t, func(t *testing.T, f fixture) {
-		release, err := f.throttle.turns.take(t.Context(), "office")
-		f.ok(err)
-		defer release()
-		f.ok(f.guess("analyst", source{key: "home"}, true))
-		gone, hangUp := context.WithCancel(t.Context())
-		hangUp()
-		if _, err := f.throttle.turns.take(gone, "office"); !errors.Is(err, context.Canceled) {
-			t.Errorf("got %v", err)
+		if checked.Load() != pairLimit.failures {
+			t.Errorf("%d guesses were checked", checked.Load())
 		}
 	})
 }

@@ -2,9 +2,9 @@ package identity
 
 import (
 	"context"
-	"strings"
 
 	"almanac/services/actor"
+	"almanac/services/store"
 )
 
 // UserFilter chooses users. Its empty fields choose all.
@@ -14,9 +14,7 @@ type UserFilter struct {
 	Attribute string // the name of one that they have
 }
 
-var likeEscaper = strings.NewReplacer(`\`, `\\`, `%`, `\%`, `_`, `\_`)
-
-func containing(text string) string { return "%" + likeEscaper.Replace(nameKey(text)) + "%" }
+func containing(text string) string { return "%" + store.EscapeLike(nameKey(text)) + "%" }
 
 // Users returns a page of the users that pass the filter, by name.
 func (s *Service) Users(ctx context.Context, who actor.Actor, filter UserFilter, number int) (page Page[User], err error) {

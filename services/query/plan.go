@@ -39,9 +39,11 @@ func Compile(question Question, source Source) (Plan, error) {
 		Sortable: mapped(b.shown(), sortable),
 		SortedBy: p.sortedBy(),
 		// A long list's time goes on sorting it, which its first rows can do without.
-		QuickHead: b.Detail && b.Limit == nil && !p.uses("running_sum", "rank"),
-		relations: relations,
-		result:    result,
+		QuickHead:  b.Detail && b.Limit == nil && !p.uses("running_sum", "rank"),
+		scope:      b.scope,
+		dimensions: b.dimensions,
+		relations:  relations,
+		result:     result,
 	}, nil
 }
 

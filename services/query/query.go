@@ -4,6 +4,7 @@ package query
 import (
 	"bytes"
 	"encoding/json"
+	"slices"
 
 	"almanac/services/formula"
 	"almanac/services/table"
@@ -119,8 +120,19 @@ type Plan struct {
 	// SortedBy is the column that decides the order of the rows within a group, if one does.
 	SortedBy *Order
 
-	relations string
-	result    statement
+	scope      formula.Scope
+	dimensions []*formula.Expr
+	relations  string
+	result     statement
+}
+
+// DimensionOf returns the index of the dimension that a formula is, or -1.
+func (p Plan) DimensionOf(text string) int {
+	e, err := p.scope.Check(text)
+	if err != nil {
+		return -1
+	}
+	return slices.IndexFunc(p.dimensions, e.Same)
 }
 
 // Count returns SQL for the number of rows, totals counted.

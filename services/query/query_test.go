@@ -160,6 +160,7 @@ func TestMistakesAreNamed(t *testing.T) {
 		`in place of like`:                                       {Measures: count, Filters: query.Items("region like 'N%'")},
 		`text goes in single quotes, as 'North'`:                 {Measures: count, Filters: query.Items(`region = "North"`)},
 		`a number has more than 38 digits`:                       {Measures: query.Items("sum(price * price * price)")},
+		`too large for a float`:                                  {Measures: query.Items("sum(id) * 1e308")},
 		`is a list`:                                              {Measures: count, Filters: query.Items("region = user.regions")},
 		`not one of the dimensions`:                              {Dimensions: query.Items("region"), Sort: query.Items("price desc")},
 		`cannot set it`:                                          {Measures: count, Sort: query.Items("running_sum(count())")},

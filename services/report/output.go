@@ -112,8 +112,20 @@ func FormatOf(extension string) (Format, error) {
 	return Format{}, fault.New(fault.Invalid, "there is no format %q; use pdf, xlsx, csv or json", extension)
 }
 
+// A PDF is built in memory, so long ones take turns: together they have at most pdfRowsAtOnce rows, or one has it all.
+const (
+	shortPDFRows  = 10_000
+	pdfRowsAtOnce = 1_000_000
+)
+
 // Write writes the whole run in a format.
 func (o *Output) Write(ctx context.Context, w io.Writer, format Format) error {
+	if rows := min(o.RowCount(), pdfRowsAtOnce); format.Extension == "pdf" && rows > shortPDFRows {
+		if err := o.service.pdfRows.Acquire(ctx, rows); err != nil {
+			return err
+		}
+		defer o.service.pdfRows.Release(rows)
+	}
 	return format.write(w, o.document(ctx), o.service.fonts)
 }
 

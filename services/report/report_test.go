@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"almanac/services/actor"
 	"almanac/services/content"
@@ -111,6 +112,37 @@ func TestPromptsOfferOnlyWhatTheReportCanShow(t *testing.T) {
 	equal(t, offered(nil, "') or true or contains(city, '"), nil)
 }
 
+func TestPromptsOfferNothingThatAListHides(t *testing.T) {
+	for blocks, want := range map[string][]string{
+		"{type: list, dimensions: [city], filters: [region = 'South']}, {type: figure, measures: [count()]}": {"Nice"},
+		"{type: list, dimensions: [sales.city], measures: [count()], filters: [count() > 1]}":                {"Oslo"},
+		"{type: list, dimensions: [city], measures: [sum(amount)], sort: [sum(amount) desc], limit: 2}":      {"Oslo", "Hidden"},
+	} {
+		s := stack(t, "prompts: {city: {field: city}}\nblocks: ["+blocks+"]")
+		choices, err := s.Reports.Choices(t.Context(), reader, s.Object(reader, "/S/R"), "city", report.Params{"city": {"Oslo"}}, "")
+		s.Must(err)
+		equal(t, choices.Offered, want)
+	}
+}
+
+func TestATopListKeepsItsRowsAndSaysWhatItsTotalCounts(t *testing.T) {
+	s := stack(t, "blocks: [{type: list, dimensions: [city], measures: [sum(amount)], sort: [sum(amount) desc], limit: 2}]")
+	byCity := report.Request{Orders: map[int]query.Order{0: {Column: 0}}}
+	output := s.Run(reader, "/S/R", byCity)
+	equal(t, pages(s, output), []string{"5.00 1452.65 1464.65"})
+	total := table.NewOutline(output.Parts[0].Shape).Next(table.Row{Values: make([]table.Value, 2), Rolled: 1})
+	equal(t, []string{total[0].Label}, []string{"Total, with unlisted rows"})
+	_, err := s.Reports.SaveAs(t.Context(), admin, s.Object(admin, "/S/R"), byCity, content.RootID, "Copy")
+	s.Must(err)
+	equal(t, pages(s, s.Run(admin, "/Copy", report.Request{})), []string{"1452.65 5.00 1464.65"})
+}
+
+func TestARelativePeriodSaysWhichItWas(t *testing.T) {
+	dates := report.Setting{Column: table.Column{Type: table.Date}, Today: time.Date(2027, 1, 2, 0, 0, 0, 0, time.UTC)}
+	equal(t, []string{dates.Show("last month"), dates.Show("Last quarter"), dates.Show("this year")},
+		[]string{"Last month (Dec 2026)", "Last quarter (Q4 2026)", "This year (2027)"})
+}
+
 func TestFindAndGroups(t *testing.T) {
 	s := stack(t, "blocks: ["+list+"]")
 	output := s.Run(reader, "/S/R", report.Request{})
@@ -124,6 +156,7 @@ func TestFindAndGroups(t *testing.T) {
 		{"tent", 10, false, report.Match{Position: 1, Number: 1, Count: 3}},
 		{"tent", 0, true, report.Match{Position: 9, Number: 3, Count: 3}},
 		{"TROMSØ", 0, false, report.Match{Position: 3, Number: 1, Count: 1}},
+		{"ÓSLO", 0, false, report.Match{Position: 0, Number: 1, Count: 1}},
 		{"1,450.6", 0, false, report.Match{Position: 1, Number: 1, Count: 1}},
 		{"1464.65", 0, false, report.Match{Position: 12, Number: 1, Count: 1}},
 		{"nothing", 0, false, report.Match{}},
@@ -200,11 +233,14 @@ func TestRenamingTheDatasetBreaksNoFormula(t *testing.T) {
 	s.Must(err)
 	s.Must(s.Apply(map[string]string{"S/orders.csv": sales + "West,Cork,tent,1\n"}))
 	equal(t, pages(s, s.Run(reader, "/S/R", report.Request{})), []string{"1471.65"})
+	_, err = s.Reports.SaveAs(t.Context(), admin, s.Object(admin, "/S/R"), report.Request{}, content.RootID, "Copy")
+	s.Must(err)
 }
 
 func TestWrongDocumentsAreRefused(t *testing.T) {
 	s := stack(t, "blocks: ["+list+"]")
 	for document, want := range map[string]string{
+		"blocks: [{type: list, measures: [round(avg(amount), 2)]}]": "put quotes around",
 		"blocks: []":              "at least one block",
 		"blocks: [{type: table}]": `not "table"`,
 		"blocks: [{type: figure, dimensions: [city], measures: [count()]}]":              "measures and filters only",

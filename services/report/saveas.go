@@ -17,7 +17,7 @@ func (s *Service) SaveAs(ctx context.Context, who actor.Actor, object content.Ob
 	if err != nil {
 		return content.Object{}, err
 	}
-	if !s.MaySaveAs(ctx, who, object) {
+	if !s.MayViewSource(ctx, who, object) {
 		return content.Object{}, fault.New(fault.Forbidden, "saving a report of your own needs the right to view its dataset, and you may only run this one")
 	}
 	for i, setting := range report.settings {
@@ -29,11 +29,11 @@ func (s *Service) SaveAs(ctx context.Context, who actor.Actor, object content.Ob
 		}
 	}
 	report.Title, report.Source = "", content.ByID(report.Source)
-	return s.library.Save(ctx, who, content.Change{ParentID: folderID, Name: name, Kind: Kind, Document: report.Encode()})
+	return s.library.Save(ctx, who, content.Change{ParentID: folderID, Name: name, Kind: Kind, Original: &object, Document: report.Encode()})
 }
 
-// MaySaveAs reports whether the actor may view the report's source, which every save needs.
-func (s *Service) MaySaveAs(ctx context.Context, who actor.Actor, object content.Object) bool {
+// MayViewSource reports whether the actor may view the report's source, as they must to save one like it.
+func (s *Service) MayViewSource(ctx context.Context, who actor.Actor, object content.Object) bool {
 	document, err := Decode(object.Document)
 	if err == nil {
 		_, err = s.library.GetByID(ctx, who, document.Source)

@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"slices"
 	"time"
 
 	"github.com/maypok86/otter/v2"
+	"golang.org/x/sync/semaphore"
 
 	"almanac/services/actor"
 	"almanac/services/answers"
@@ -25,11 +27,12 @@ type Service struct {
 	runs     *runs.Service
 	fonts    *render.Fonts
 	searches *otter.Cache[search, matches]
+	pdfRows  *semaphore.Weighted
 }
 
 // New returns the service.
 func New(library *content.Library, answers *answers.Service, runs *runs.Service, fonts *render.Fonts) *Service {
-	return &Service{library, answers, runs, fonts, newSearches()}
+	return &Service{library, answers, runs, fonts, newSearches(), semaphore.NewWeighted(pdfRowsAtOnce)}
 }
 
 // Request is what a reader adds to a saved report.
@@ -166,6 +169,11 @@ func (s *Service) IsOutdated(ctx context.Context, who actor.Actor, run Run) bool
 // Cancel stops one of the actor's runs.
 func (s *Service) Cancel(ctx context.Context, who actor.Actor, id string) (runs.Run, error) {
 	return s.runs.Cancel(ctx, who, id)
+}
+
+// HasSameRowsAs reports whether two runs asked the same questions of the same data.
+func (r Run) HasSameRowsAs(other Run) bool {
+	return slices.EqualFunc(r.Parts, other.Parts, func(a, b Part) bool { return a.Key == b.Key })
 }
 
 // Request returns what would make the same run again.

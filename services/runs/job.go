@@ -114,12 +114,16 @@ func (s *Service) admit(next *job) error {
 }
 
 func (s *Service) perform(ctx context.Context, job *job, work Work) (err error) {
-	select {
-	case s.places <- struct{}{}:
-		defer func() { <-s.places }()
-	case <-ctx.Done():
-		return ctx.Err()
+	leaveShare, err := s.shares.Take(ctx, job.snapshot().UserID)
+	if err != nil {
+		return err
 	}
+	defer leaveShare()
+	leavePlace, err := s.places.Take(ctx, s.node)
+	if err != nil {
+		return err
+	}
+	defer leavePlace()
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())

@@ -9,12 +9,13 @@ import (
 	"almanac/services/actor"
 	"almanac/services/fault"
 	"almanac/services/store"
+	"almanac/services/turns"
 )
 
 // State is how far a run has got.
 type State string
 
-// The states. A run is queued while all of its node's places are taken.
+// The states. A run is queued while its node's places, or its user's share of them, are taken.
 const (
 	Queued    State = "queued"
 	Running   State = "running"
@@ -51,7 +52,8 @@ func (r Run) Elapsed() time.Duration { return time.Since(time.UnixMilli(r.Starte
 type Service struct {
 	db     *store.DB
 	node   string
-	places chan struct{}
+	places *turns.Keys // by node
+	shares *turns.Keys // by user
 
 	mu      sync.Mutex
 	active  map[string]*job
@@ -59,12 +61,12 @@ type Service struct {
 	working sync.WaitGroup
 }
 
-// New returns a service that works on so many runs at once. Runs that the node left unfinished when it last
-// stopped are marked as failed.
+// New returns a service that works on so many runs at once, a quarter of them at most for one user. A database has
+// one node, so whatever is unfinished now was left by its last life, and is marked as failed.
 func New(ctx context.Context, db *store.DB, node string, places int) (*Service, error) {
-	_, err := db.Exec(ctx, `UPDATE runs SET state = ?, error = ?, finished_at = ? WHERE node = ? AND finished_at IS NULL`,
-		Failed, errStopped.Error(), time.Now().UnixMilli(), node)
-	return &Service{db: db, node: node, places: make(chan struct{}, places), active: map[string]*job{}}, err
+	_, err := db.Exec(ctx, `UPDATE runs SET state = ?, error = ?, finished_at = ? WHERE finished_at IS NULL`,
+		Failed, errStopped.Error(), time.Now().UnixMilli())
+	return &Service{db: db, node: node, places: turns.New(places), shares: turns.New(max(places/4, 1)), active: map[string]*job{}}, err
 }
 
 // Get returns one of the actor's own runs. Anybody else's looks absent, even to an administrator.

@@ -21,7 +21,7 @@ type fixture struct {
 }
 
 func open(t *testing.T, s storetest.Stores, node string) fixture {
-	service, err := runs.New(t.Context(), s.DB, node, 1)
+	service, err := runs.New(t.Context(), s.DB, node, 4)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -93,14 +93,26 @@ func TestQueueAndCancel(t *testing.T) {
 	})
 }
 
-func TestARestartFailsOnlyItsOwnUnfinishedRuns(t *testing.T) {
+func TestARestartFailsUnfinishedRunsWhateverTheNodeWasCalled(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, s storetest.Stores) {
 		id := open(t, s, "one").start(endless)
-		if run, _ := open(t, s, "two").Get(t.Context(), analyst, id); run.State.Ended() {
-			t.Fatal("another node ended the run")
-		}
-		open(t, s, "one").reaches(id, runs.Failed)
+		open(t, s, "two").reaches(id, runs.Failed)
 	})
+}
+
+func TestOneUserCannotTakeEveryPlace(t *testing.T) {
+	f := open(t, storetest.Local(t), "one")
+	for range 8 {
+		f.start(endless)
+	}
+	other := actor.Actor{ID: "other"}
+	run, err := f.Start(t.Context(), other, "object", "{}", func(context.Context, func(any)) error { return nil })
+	if err == nil {
+		run, err = f.Wait(t.Context(), other, run.ID, time.Minute, nil)
+	}
+	if err != nil || run.State != runs.Succeeded {
+		t.Fatalf("got %+v, %v", run, err)
+	}
 }
 
 func TestOneUserCannotQueueWithoutEnd(t *testing.T) {

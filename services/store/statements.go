@@ -112,10 +112,18 @@ func (s statements) Exec(ctx context.Context, query string, args ...any) (int64,
 	return result.RowsAffected()
 }
 
+// IsText reports whether every database can store s.
+func IsText(s string) bool { return utf8.ValidString(s) && !strings.ContainsRune(s, 0) }
+
+var likeEscaper = strings.NewReplacer(`\`, `\\`, `%`, `\%`, `_`, `\_`)
+
+// EscapeLike makes text match only itself in a pattern of LIKE … ESCAPE '\'.
+func EscapeLike(text string) string { return likeEscaper.Replace(text) }
+
 // checkText refuses on both databases the text that PostgreSQL cannot hold.
 func checkText(args []any) error {
 	for _, arg := range args {
-		if text, ok := arg.(string); ok && (strings.ContainsRune(text, 0) || !utf8.ValidString(text)) {
+		if text, ok := arg.(string); ok && !IsText(text) {
 			return fault.New(fault.Invalid, "text must be valid UTF-8 with no NUL character")
 		}
 	}

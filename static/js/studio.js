@@ -1,6 +1,9 @@
 // Query Studio: sends the draft with every change, and narrows lists as a search is typed.
 import { on } from "./kit/dom.js";
 
+let lastShelf = "shelves";
+on("click", ".shelf", (shelf) => (lastShelf = shelf.id));
+
 // A change may have waited behind another, so it takes the draft at the moment it leaves.
 document.addEventListener("htmx:before:request", (event) => {
   const { body } = /** @type {CustomEvent<{ctx: {request: {body: unknown}}}>} */ (event).detail.ctx.request;
@@ -14,6 +17,8 @@ document.addEventListener("htmx:after:swap", (event) => {
   if (target !== "#studio-controls" && !(target instanceof Element && target.id === "studio-controls")) return;
   /** @type {HTMLDialogElement | null} */ (document.querySelector("#dialog dialog"))?.close();
   narrow();
+  // A chip that was removed took the focus with it.
+  if (document.activeElement === document.body) /** @type {HTMLElement | null} */ (document.querySelector(`#${lastShelf} .add`))?.focus();
   document.body.dispatchEvent(new Event("studio-changed"));
 });
 

@@ -33,3 +33,8 @@ on("input", "#find input[type=search]", (element) => {
   const field = /** @type {HTMLInputElement} */ (element);
   if (field.value === "" && field.defaultValue !== "") field.form?.requestSubmit();
 });
+
+// Enter in the search for a group goes to the first one found.
+on("keydown", "#group-search", (_, event) => {
+  if (event.key === "Enter") /** @type {HTMLElement | null} */ (document.querySelector("#group-list a"))?.click();
+});

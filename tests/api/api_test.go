@@ -151,7 +151,7 @@ func TestTheEngineComesBackAndNeverOutlivesItsNode(t *testing.T) {
 	node.Apply(shop)
 	query := object{"source": "/Shop/sales", "measures": []string{"count()"}}
 	node.API(app.Admin, "/query", query, nil)
-	first := node.QueryEngine()
+	first := node.Engine("queries")
 	if first == 0 || syscall.Kill(first, syscall.SIGSTOP) != nil { // so that the run is surely under way when it dies
 		t.Fatal("no engine")
 	}
@@ -163,10 +163,10 @@ func TestTheEngineComesBackAndNeverOutlivesItsNode(t *testing.T) {
 	}
 	expect(t, node.Request(app.Admin, http.MethodGet, "/api/v1/runs/"+run.ID+"/pages/1", nil), 200, `["North", null, 0.30]`)
 
-	if second := node.QueryEngine(); second == 0 || second == first || syscall.Kill(node.PID(), syscall.SIGKILL) != nil {
+	if second := node.Engine("queries"); second == 0 || second == first || syscall.Kill(node.PID(), syscall.SIGKILL) != nil {
 		t.Fatal("the engine is now", second)
 	}
-	eventually(t, "the engine to exit", func() bool { return node.QueryEngine() == 0 })
+	eventually(t, "the engine to exit", func() bool { return node.Engine("queries") == 0 })
 }
 
 func TestASecondNodeIsKeptOutOfTheDataFolder(t *testing.T) {

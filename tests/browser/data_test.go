@@ -171,3 +171,36 @@ func TestAnotherSheetStartsItsGuessesAfresh(t *testing.T) {
 		t.Errorf("the header row is %q and the type %q, left over from the first sheet", row, kind)
 	}
 }
+
+func TestASlowUploadWaitsAndCanReplaceItsNamesake(t *testing.T) {
+	node := app.Start(t)
+	p := browser.SignedIn(t, node, app.Admin)
+	node.Apply(map[string]string{"Sales/orders.csv": "City,Amount\nOslo,1\n"})
+	resume := node.PauseEngine("loads")
+	p.Upload("input[type=file]", fileOnDisk(t, "Orders.csv", "City,Amount\nLima,2\n"))
+	p.WaitUntil(`/Elapsed: 0:(0[2-9]|[1-5])/.test(document.body.innerText)`)
+	p.Screenshot("upload-waiting")
+	resume()
+	p.WaitText("Lima", "There is a dataset of this name: /Sales/orders")
+	p.Choose("Type of Amount", "Text")
+	p.WaitFor("th:not(.number) [name='type:Amount']")
+	p.Look("upload-namesake")
+	p.Click("Replace its data")
+	p.WaitText("The columns are the same")
+	p.Click("Replace the data")
+	p.WaitText("Saved.", "Lima")
+}
+
+func TestAViewerOfADatasetSeesNothingThatWasLeftOut(t *testing.T) {
+	node := app.Start(t)
+	node.AddUser("reader")
+	node.Apply(map[string]string{
+		"pay.csv": "Name,Pay\nclerk,1\ndirector,99\n", "pay.yaml": "{kind: dataset, file: pay.csv, last_row: 2, access: {Everyone: view}}",
+	})
+	p := browser.SignedIn(t, node, "reader")
+	p.Go("/library/pay")
+	p.WaitText("clerk")
+	if page := browser.Eval[string](p, "document.body.innerHTML"); strings.Contains(page, "director") || strings.Contains(page, "/copy") {
+		t.Error("the page shows the row that was cut, or offers a copy of its file")
+	}
+}

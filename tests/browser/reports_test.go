@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 	"testing"
 
 	"github.com/chromedp/chromedp/kb"
@@ -41,6 +40,14 @@ func withOrders(t *testing.T) *app.Node {
 	node := app.Start(t)
 	node.Apply(map[string]string{"Sales/orders.csv": orderBook(), "Sales/Orders by region.yaml": ordersReport})
 	return node
+}
+
+// dropResults does what their expiry would.
+func dropResults(node *app.Node) {
+	results, _ := filepath.Glob(filepath.Join(node.DataDir, "results", "[0-9a-f]*"))
+	for _, result := range results {
+		_ = os.Remove(result)
+	}
 }
 
 func firstLines(p *browser.Page, count int) string {
@@ -168,9 +175,20 @@ func TestMovingThroughAReport(t *testing.T) {
 
 	p.Go(p.Address())
 	p.WaitText("33 rows")
-	p.Click("Save as")
-	p.Click("Save")
-	p.WaitText("you may only run this one")
+	p.WaitNoText("Save as")
+
+	p.Click("Date from")
+	p.Click("Last year")
+	p.WaitText("Last year (")
+	p.Go("/library/Sales/Orders by region")
+	p.Click("Go to group")
+	p.Click("Sort by Region, descending")
+	p.WaitUntil(`document.querySelector(".grid tbody th").innerText == "Europe"`)
+	p.Click("Go to group")
+	p.Fill("Find a group", "kor")
+	p.WaitNoText("Chile page")
+	p.Press(kb.Enter)
+	p.WaitText("Japan total")
 }
 
 func TestPagesStayStillWhileDataIsReloaded(t *testing.T) {
@@ -184,10 +202,7 @@ func TestPagesStayStillWhileDataIsReloaded(t *testing.T) {
 	p.Click("Show the latest")
 	p.WaitText("Africa total", "601 rows")
 
-	results, _ := filepath.Glob(filepath.Join(node.DataDir, "results", "[0-9a-f]*"))
-	for _, result := range results {
-		_ = os.Remove(result)
-	}
+	dropResults(node)
 	p.Click("Last page")
 	p.WaitText("had expired", "$180,500.00")
 
@@ -229,12 +244,7 @@ func TestALongListCountsItsPagesAndPrintsThemAll(t *testing.T) {
 func TestWaitingAndCancelling(t *testing.T) {
 	node := withOrders(t)
 	node.API(app.Admin, "/query", map[string]any{"source": "/Sales/orders", "measures": []string{"count()"}}, nil)
-	engine := node.QueryEngine()
-	if engine == 0 || syscall.Kill(engine, syscall.SIGSTOP) != nil { // the surest slow query
-		t.Fatal("no engine to pause")
-	}
-	resume := func() { _ = syscall.Kill(engine, syscall.SIGCONT) }
-	defer resume()
+	resume := node.PauseEngine("queries")
 	p := browser.SignedIn(t, node, app.Admin)
 	p.Go("/library/Sales/Orders by region")
 	p.WaitUntil(`/Elapsed: 0:(0[2-9]|[1-5])/.test(document.body.innerText)`)
@@ -299,6 +309,57 @@ func TestEditingInTheStudio(t *testing.T) {
 	p.WaitNoText("Germany")
 	p.Click("Save")
 	p.WaitText("Best in Europe", "2 rows", "$60,150.00")
+}
+
+func TestAnExpiredRunIsExportedOnlyIfItsRowsAreTheSame(t *testing.T) {
+	node := withOrders(t)
+	p := browser.SignedIn(t, node, app.Admin)
+	p.Go("/library/Sales/Orders by region")
+	p.WaitText("600 rows")
+	dropResults(node)
+	p.Click("Export")
+	if csv, _ := os.ReadFile(p.Download("CSV")); strings.Count(string(csv), "\n") != 601 {
+		t.Errorf("the CSV has %d lines", strings.Count(string(csv), "\n"))
+	}
+	dropResults(node)
+	node.Apply(map[string]string{"Sales/orders.csv": orderBook() + "SO-1,30/06/2026,Africa,Kenya,Nordkamm,1,$50.00\r\n"})
+	p.ExpectErrors("410")
+	p.Click("Export")
+	p.Click("CSV")
+	p.WaitText("has changed since")
+}
+
+func TestMendingAReportInTheStudio(t *testing.T) {
+	node := withOrders(t)
+	node.Apply(map[string]string{
+		"Sales/Orders by region.yaml": ordersReport + "- {type: figure, measures: [sum(Quantity)]}",
+		"Sales/newer.csv":             strings.Replace(orderBook(), "Quantity", "Units", 1),
+	})
+	p := browser.SignedIn(t, node, app.Admin)
+	p.Go("/library/Sales/orders")
+	p.ClickOn("[popovertarget=object-menu]")
+	p.Click("Delete")
+	p.ClickOn("dialog[open] button.danger")
+	p.WaitText("newer")
+	p.Go("/library/Sales/Orders by region")
+	p.Click("Edit")
+	p.WaitText("move the report to another dataset")
+	p.Click("newer")
+	p.WaitText(`there is no column "Quantity"`)
+	p.Click("Remove sum(Quantity)")
+	p.WaitText("$180,450.00")
+	p.WaitUntil(`document.activeElement.closest("#shelf-Totals")`)
+	p.ClickOn("#shelf-Prompts [title='Label and default']")
+	p.Fill("Opens with", "Europe")
+	p.Click("Apply")
+	p.WaitText("$60,150.00", "the prompts' defaults apply")
+	p.Look("studio-blocks")
+	p.Click("Figure 2")
+	p.WaitText(`there is no column "Quantity"`)
+	p.Click("Remove this block")
+	p.WaitNoText("Figure 2")
+	p.Click("Save")
+	p.WaitText("Saved Orders by region", "200 rows")
 }
 
 func TestTheDemoOpensOnFinishedReports(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 
 // rows places each service. One may import only its own packages and those of lower rows.
 var rows = map[string]int{
-	"fault": 0, "actor": 0,
+	"fault": 0, "actor": 0, "turns": 0,
 	"table": 1,
 	"store": 2, "engine": 2, "formula": 2, "sheet": 2, "render": 2,
 	"identity": 3, "content": 3, "query": 3,

@@ -141,6 +141,8 @@ func rowInput(p dataset.Preview, field, label string, found int) ui.Input {
 func question(p dataset.Preview) (text string, answers []ui.Option) {
 	text, _, _ = strings.Cut(ui.Message(p.Problem), "; set ")
 	switch field := fault.FieldOf(p.Problem); {
+	case field == "date_order" && strings.Contains(p.Problem.Error(), sheet.YearFirst+","):
+		answers = dateOrders
 	case field == "date_order":
 		answers = dateOrders[:2]
 	case field == "decimal":

@@ -19,7 +19,9 @@ import (
 type Form struct {
 	dataset.Preview
 	Folders []content.Object
-	Place   dataset.Placement
+	// Namesakes are datasets that the file may be meant to replace.
+	Namesakes []content.Object
+	Place     dataset.Placement
 	// Err is why the last attempt to save failed.
 	Err error
 }

@@ -32,8 +32,8 @@ func (v View) State() string {
 	if v.Saved != nil {
 		values.Set("report", v.Saved.ID)
 		values.Set("version", strconv.Itoa(v.Version))
-		values.Set("block", strconv.Itoa(v.Block))
 	}
+	values.Set("block", strconv.Itoa(v.Block))
 	values.Set("summary", strconv.FormatBool(v.Summary))
 	return values.Encode()
 }

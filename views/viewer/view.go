@@ -2,11 +2,9 @@
 package viewer
 
 import (
-	"fmt"
 	"maps"
 	"net/url"
 	"strings"
-	"time"
 
 	"github.com/a-h/templ"
 	"github.com/dustin/go-humanize"
@@ -28,8 +26,11 @@ type View struct {
 	// Pages is 0 until the whole run is ready.
 	Pages, RowCount int64
 	// Match is set when a search has just been made.
-	Match           *report.Match
-	Outdated, Rerun bool
+	Match    *report.Match
+	Outdated bool
+	// Rerun is true when the run that was asked for had expired, and Shifted when the new one has other rows.
+	Rerun, Shifted bool
+	MaySaveAs      bool
 	// Pending repeats the request that is waiting for the run.
 	Pending url.Values
 }
@@ -70,14 +71,18 @@ func (v View) grid(part int) grid.Grid {
 			if !section.Sortable[order.Column] {
 				return nil
 			}
-			sorted := v.restart(func(state *State) {
-				state.Orders = map[int]query.Order{}
-				maps.Copy(state.Orders, v.Orders)
-				state.Orders[part] = order
-			})
-			return templ.Attributes{"hx-get": withQuery(v.address("view"), sorted)}
+			return v.sortedBy(part, order)
 		},
 	}
+}
+
+func (v View) sortedBy(part int, order query.Order) templ.Attributes {
+	sorted := v.restart(func(state *State) {
+		state.Orders = map[int]query.Order{}
+		maps.Copy(state.Orders, v.Orders)
+		state.Orders[part] = order
+	})
+	return templ.Attributes{"hx-get": withQuery(v.address("view"), sorted)}
 }
 
 func (v View) hasList() (list, grouped bool) {
@@ -99,10 +104,6 @@ func counted(count int64, noun string) string {
 		noun += "s"
 	}
 	return humanize.Comma(count) + " " + noun
-}
-
-func clock(elapsed time.Duration) string {
-	return fmt.Sprintf("%d:%02d", int(elapsed.Minutes()), int(elapsed.Seconds())%60)
 }
 
 func paragraphs(text string) []string { return strings.Split(strings.TrimSpace(text), "\n\n") }

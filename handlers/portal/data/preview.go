@@ -3,8 +3,8 @@ package data
 import (
 	"net/http"
 	"slices"
-	"strconv"
 	"strings"
+	"time"
 
 	"github.com/go-chi/chi/v5"
 
@@ -17,6 +17,9 @@ import (
 	view "almanac/views/data"
 	"almanac/views/library"
 )
+
+// patience is how long a request waits for a load before it shows the waiting card, which then asks again.
+const patience = time.Second
 
 func (h Handlers) uploadShow(w http.ResponseWriter, r *http.Request) error {
 	form, err := h.formOf(r, nil)
@@ -40,14 +43,40 @@ func (h Handlers) uploadPreview(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	preview, err := h.Datasets.Preview(r.Context(), web.Actor(r), chi.URLParam(r, "id"), &options)
+	preview, err := h.Datasets.Preview(r.Context(), web.Actor(r), chi.URLParam(r, "id"), &options, patience)
 	if err != nil {
 		return err
 	}
 	return web.Render(w, r, http.StatusOK, view.Reading(preview))
 }
 
+func (h Handlers) uploadAwait(w http.ResponseWriter, r *http.Request) error {
+	preview, err := h.Datasets.Preview(r.Context(), web.Actor(r), chi.URLParam(r, "id"), nil, patience)
+	if err != nil {
+		return err
+	}
+	return web.Render(w, r, http.StatusOK, view.Reading(preview))
+}
+
+func (h Handlers) uploadRetarget(w http.ResponseWriter, r *http.Request) error {
+	staged, err := h.Datasets.Retarget(r.Context(), web.Actor(r), chi.URLParam(r, "id"), r.FormValue("dataset"))
+	if err != nil {
+		return err
+	}
+	return web.Redirect(w, r, view.StagedURL(staged))
+}
+
+func (h Handlers) uploadDiscard(w http.ResponseWriter, r *http.Request) error {
+	if err := h.Datasets.Discard(r.Context(), web.Actor(r), chi.URLParam(r, "id")); err != nil {
+		return err
+	}
+	return web.Redirect(w, r, "/data")
+}
+
 func (h Handlers) uploadSave(w http.ResponseWriter, r *http.Request) error {
+	if r.Form.Has("loading") {
+		return fault.New(fault.Conflict, "the file is still being read; save it once you have seen the preview")
+	}
 	options, err := optionsOf(r)
 	if err != nil {
 		return err
@@ -72,9 +101,12 @@ func (h Handlers) uploadSave(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (h Handlers) formOf(r *http.Request, options *sheet.Options) (form view.Form, err error) {
-	form.Preview, err = h.Datasets.Preview(r.Context(), web.Actor(r), chi.URLParam(r, "id"), options)
-	if err == nil && form.Replaces == nil {
-		form.Folders, err = h.Library.Folders(r.Context(), web.Actor(r), content.Edit)
+	form.Preview, err = h.Datasets.Preview(r.Context(), web.Actor(r), chi.URLParam(r, "id"), options, patience)
+	if err != nil || form.Replaces != nil {
+		return form, err
+	}
+	if form.Folders, err = h.Library.Folders(r.Context(), web.Actor(r), content.Edit); err == nil {
+		form.Namesakes, err = h.Datasets.Namesakes(r.Context(), web.Actor(r), form.Staged)
 	}
 	return form, err
 }
@@ -90,24 +122,13 @@ func optionsOf(r *http.Request) (sheet.Options, error) {
 			options.Types[column] = table.Type(r.FormValue(field))
 		}
 	}
-	last, err := rowNumber(r, "last_row")
+	last, err := web.Number[int](r.Form, "last_row")
 	if err != nil {
 		return options, err
 	}
 	if last != nil {
 		options.LastRow = *last
 	}
-	options.HeaderRow, err = rowNumber(r, "header_row")
+	options.HeaderRow, err = web.Number[int](r.Form, "header_row")
 	return options, err
-}
-
-func rowNumber(r *http.Request, field string) (*int, error) {
-	if r.FormValue(field) == "" {
-		return nil, nil
-	}
-	number, err := strconv.Atoi(r.FormValue(field))
-	if err != nil {
-		return nil, fault.InField(field, "the %s must be a whole number, not %q", strings.ReplaceAll(field, "_", " "), r.FormValue(field))
-	}
-	return &number, nil
 }

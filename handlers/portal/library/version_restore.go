@@ -11,8 +11,8 @@ import (
 )
 
 func (h Handlers) versionRestore(w http.ResponseWriter, r *http.Request, object content.Object) error {
-	number, numberErr := numberIn(r, "version", object.Version)
-	base, baseErr := numberIn(r, "base", 0)
+	number, numberErr := web.Ordinal(r.Form, "version", object.Version)
+	base, baseErr := web.Ordinal(r.Form, "base", 0)
 	if err := errors.Join(numberErr, baseErr); err != nil {
 		return err
 	}

@@ -11,7 +11,7 @@ import (
 func (h Handlers) versionsShow(w http.ResponseWriter, r *http.Request, object content.Object) (err error) {
 	ctx, who := r.Context(), web.Actor(r)
 	var view views.VersionsView
-	if view.Shown, err = numberIn(r, "version", object.Version); err != nil {
+	if view.Shown, err = web.Ordinal(r.Form, "version", object.Version); err != nil {
 		return err
 	}
 	if view.Versions, err = h.Library.Versions(ctx, who, object.ID); err != nil {

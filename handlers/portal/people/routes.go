@@ -3,7 +3,6 @@ package people
 
 import (
 	"net/http"
-	"strconv"
 
 	"github.com/a-h/templ"
 	"github.com/go-chi/chi/v5"
@@ -96,8 +95,8 @@ func requireAdmin(next http.Handler) http.Handler {
 	})
 }
 
-// pageNumber is 0 for anything but a number, which the service takes as the first page.
+// pageNumber takes anything but a number as the first page.
 func pageNumber(r *http.Request) int {
-	number, _ := strconv.Atoi(r.FormValue("page"))
-	return number
+	number, _ := web.Ordinal(r.Form, "page", 1)
+	return max(number, 1)
 }

@@ -43,7 +43,9 @@ func (h Handlers) saveForm(w http.ResponseWriter, r *http.Request, view views.Vi
 }
 
 func (h Handlers) saveNew(w http.ResponseWriter, r *http.Request, view views.View) error {
-	change := content.Change{ParentID: r.FormValue("folder"), Name: r.FormValue("name"), Kind: report.Kind, Document: view.Finished().Encode()}
+	change := content.Change{
+		ParentID: r.FormValue("folder"), Name: r.FormValue("name"), Kind: report.Kind, Original: view.Saved, Document: view.Finished().Encode(),
+	}
 	saved, cause := h.Library.Save(r.Context(), web.Actor(r), change)
 	if cause == nil {
 		return showSaved(w, r, saved)

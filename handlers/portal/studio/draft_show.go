@@ -1,9 +1,11 @@
 package studio
 
 import (
+	"errors"
 	"net/http"
 
 	"almanac/handlers/web"
+	"almanac/services/content"
 	"almanac/services/dataset"
 	"almanac/services/fault"
 	"almanac/services/report/studio"
@@ -12,17 +14,24 @@ import (
 
 func (h Handlers) page(w http.ResponseWriter, r *http.Request) error {
 	if r.URL.RawQuery == "" {
-		datasets, err := h.Library.OfKind(r.Context(), web.Actor(r), dataset.Kind)
-		if err != nil {
-			return err
-		}
-		return web.Render(w, r, http.StatusOK, views.Start(datasets))
+		return h.askDataset(w, r, nil)
 	}
 	view, err := h.open(r, r.Form)
-	if err != nil {
+	if errors.Is(err, errNoDataset) {
+		return h.askDataset(w, r, view.Saved)
+	} else if err != nil {
 		return err
 	}
 	return web.Render(w, r, http.StatusOK, views.Page(view))
+}
+
+// askDataset offers the datasets to build on: for a new report, or for one that has lost its own.
+func (h Handlers) askDataset(w http.ResponseWriter, r *http.Request, orphan *content.Object) error {
+	datasets, err := h.Library.OfKind(r.Context(), web.Actor(r), dataset.Kind)
+	if err != nil {
+		return err
+	}
+	return web.Render(w, r, http.StatusOK, views.Start(datasets, orphan))
 }
 
 func (h Handlers) preview(w http.ResponseWriter, r *http.Request, view views.View) (err error) {

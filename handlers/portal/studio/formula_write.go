@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"almanac/handlers/web"
-	"almanac/services/fault"
 	"almanac/services/query"
 	"almanac/services/table"
 	views "almanac/views/studio"
@@ -67,21 +66,8 @@ func itemOf(form url.Values) (item query.Item, err error) {
 	case slices.Contains(table.DateFormats, style):
 		item.Format.Date = style
 	}
-	item.Format.Decimals, err = numberIn[int](form, "decimals")
+	item.Format.Decimals, err = web.Number[int](form, "decimals")
 	return item, err
-}
-
-// numberIn reads a whole number that may be left out.
-func numberIn[N int | int64](form url.Values, name string) (*N, error) {
-	text := strings.TrimSpace(form.Get(name))
-	if text == "" {
-		return nil, nil
-	}
-	n, err := strconv.ParseUint(text, 10, 62)
-	if err != nil {
-		return nil, fault.InField(name, "give a whole number, or nothing")
-	}
-	return new(N(n)), nil
 }
 
 func textOf[N int | int64](n *N) string {

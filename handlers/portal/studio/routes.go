@@ -2,6 +2,7 @@
 package studio
 
 import (
+	"cmp"
 	"encoding/base64"
 	"net/http"
 	"net/url"
@@ -33,6 +34,8 @@ func (h Handlers) Routes(r chi.Router) {
 	r.Post("/studio/formula", h.on(h.formulaWrite))
 	r.Get("/studio/filter", h.on(h.filterForm))
 	r.Post("/studio/filter", h.on(h.filterAdd))
+	r.Get("/studio/prompt", h.on(h.promptForm))
+	r.Post("/studio/prompt", h.on(h.promptWrite))
 	r.Get("/studio/settings", h.on(h.settingsForm))
 	r.Post("/studio/settings", h.on(h.settingsWrite))
 	r.Get("/studio/save", h.on(h.saveForm))
@@ -40,7 +43,10 @@ func (h Handlers) Routes(r chi.Router) {
 	r.Post("/studio/update", h.on(h.saveOver))
 }
 
-var errCutShort = fault.New(fault.Invalid, "this address has lost part of its draft; open the studio again")
+var (
+	errCutShort  = fault.New(fault.Invalid, "this address has lost part of its draft; open the studio again")
+	errNoDataset = fault.New(fault.Forbidden, "this report's dataset has been deleted, or you may not view it")
+)
 
 func (h Handlers) on(action func(http.ResponseWriter, *http.Request, views.View) error) http.HandlerFunc {
 	return web.Handle(func(w http.ResponseWriter, r *http.Request) error {
@@ -59,7 +65,7 @@ func (h Handlers) on(action func(http.ResponseWriter, *http.Request, views.View)
 // open is the opposite of View.State. With no draft in it, it begins a new report or the editing of a saved one.
 func (h Handlers) open(r *http.Request, state url.Values) (view views.View, err error) {
 	ctx, who := r.Context(), web.Actor(r)
-	document := report.Document{Source: state.Get("source")}
+	document := report.Document{}
 	if id := state.Get("report"); id != "" {
 		saved, err := h.Library.GetByID(ctx, who, id)
 		switch {
@@ -83,9 +89,9 @@ func (h Handlers) open(r *http.Request, state url.Values) (view views.View, err 
 			return view, err
 		}
 	}
-	source, err := h.Answers.OpenByID(ctx, who, document.Source)
+	source, err := h.Answers.OpenByID(ctx, who, cmp.Or(state.Get("source"), document.Source))
 	if fault.Is(err, fault.NotFound) && view.Saved != nil {
-		return view, fault.New(fault.Forbidden, "editing this report needs its dataset, which has been deleted or which you may not view")
+		return view, errNoDataset
 	} else if err != nil {
 		return view, err
 	}

@@ -5,6 +5,7 @@ import (
 
 	"almanac/handlers/download"
 	"almanac/services/content"
+	"almanac/services/fault"
 	"almanac/services/report"
 )
 
@@ -25,6 +26,9 @@ func (h Handlers) send(w http.ResponseWriter, r *http.Request, object content.Ob
 	}
 	if output != nil {
 		output.Close()
+	}
+	if view.Shifted {
+		return fault.New(fault.Gone, "the result on your screen has expired, and the report or its data has changed since; open the report again, then export it")
 	}
 	return download.Run(w, r, h.Reports, view.Run, format, inline)
 }

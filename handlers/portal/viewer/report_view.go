@@ -24,6 +24,7 @@ func (h Handlers) Page(w http.ResponseWriter, r *http.Request, object content.Ob
 	} else if err != nil {
 		return web.Render(w, r, web.Status(err), viewer.Broken(object, r.URL.RawQuery != "", err))
 	}
+	view.MaySaveAs = h.Reports.MayViewSource(r.Context(), web.Actor(r), object)
 	return web.Render(w, r, http.StatusOK, viewer.Page(view))
 }
 

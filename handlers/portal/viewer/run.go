@@ -2,7 +2,6 @@ package viewer
 
 import (
 	"net/http"
-	"strings"
 	"time"
 
 	"almanac/handlers/web"
@@ -20,10 +19,8 @@ func stateOf(r *http.Request) viewer.State {
 	if low, high := r.FormValue("from"), r.FormValue("to"); low+high != "" {
 		state.Params[name] = append(state.Params[name], low+query.RangeMark+high)
 	}
-	for line := range strings.Lines(r.FormValue("typed")) {
-		if line = strings.TrimSpace(line); line != "" {
-			state.Params[name] = append(state.Params[name], line)
-		}
+	if typed := web.Lines(r.Form, "typed"); typed != nil {
+		state.Params[name] = append(state.Params[name], typed...)
 	}
 	return state
 }
@@ -48,16 +45,20 @@ func (h Handlers) resume(r *http.Request, object content.Object, state viewer.St
 // open is resume, then waits a while for a page. The output is nil if the page is not there by then. A result that
 // has expired is made again.
 func (h Handlers) open(r *http.Request, object content.Object, state viewer.State, page int64, patience time.Duration) (viewer.View, *report.Output, error) {
-	for rerun := false; ; rerun = true {
+	for expired := (*report.Run)(nil); ; {
 		view, err := h.resume(r, object, state)
-		if view.Rerun = rerun; err == nil {
+		if view.Rerun = expired != nil; view.Rerun {
+			view.Shifted = !view.Current.HasSameRowsAs(*expired)
+		}
+		if err == nil {
 			view.Current, err = h.Reports.Wait(r.Context(), web.Actor(r), view.Current, page, patience)
 		}
 		if err != nil || !view.Current.HasPage(page) {
 			return view, nil, err
 		}
 		output, err := h.Reports.Open(view.Current, page)
-		if state.Run = ""; fault.Is(err, fault.Gone) && !rerun {
+		if state.Run = ""; fault.Is(err, fault.Gone) && expired == nil {
+			expired = &view.Current
 			continue
 		}
 		if err == nil && output.Whole {

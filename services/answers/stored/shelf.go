@@ -104,18 +104,21 @@ type countedFile struct {
 
 func (c *countedFile) Write(p []byte) (int, error) {
 	c.size += int64(len(p))
-	if err := c.shelf.reserve(int64(len(p))); err != nil {
+	if err := c.shelf.reserve(int64(len(p)), c.size); err != nil {
 		return 0, err
 	}
 	return c.file.Write(p)
 }
 
-func (s *Shelf) reserve(bytes int64) error {
+// reserve makes room for more of a result. One may take half the shelf, so that it cannot push out all the others.
+func (s *Shelf) reserve(bytes, resultSize int64) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	switch s.writing += bytes; {
+	case resultSize > s.maxBytes/2:
+		return fault.New(fault.TooLarge, "this result needs more than half of the %d MB set aside for results; ask for less, or raise --results-disk", s.maxBytes>>20)
 	case s.writing > s.maxBytes:
-		return fault.New(fault.TooLarge, "this result does not fit in the %d MB set aside for results; ask for less, or raise --results-disk", s.maxBytes>>20)
+		return fault.New(fault.Unavailable, "other runs are using the %d MB set aside for results; try again when they are done", s.maxBytes>>20)
 	case s.kept+s.writing > s.maxBytes:
 		return s.prune()
 	}

@@ -80,8 +80,10 @@ func TestAFailedResultLeavesNothing(t *testing.T) {
 	if err := shelf.Put("a", table.Result{Rows: func(yield func(table.Row, error) bool) { yield(table.Row{}, broken) }}); !errors.Is(err, broken) {
 		t.Fatal(err)
 	}
-	if _, large := numbered(5000); !fault.Is(shelf.Put("a", large), fault.TooLarge) {
-		t.Fatal("a result larger than the shelf was kept")
+	_, small := numbered(10)
+	put(t, shelf, "small", small)
+	if _, large := numbered(1000); !fault.Is(shelf.Put("a", large), fault.TooLarge) || !shelf.Has("small") {
+		t.Fatal("a result of more than half the shelf was kept, or pushed another out")
 	}
 	if left, _ := filepath.Glob(dir + "/*/*"); shelf.Has("a") || len(left) > 0 {
 		t.Fatal("left behind:", left)

@@ -18,6 +18,7 @@ type column struct {
 	data     unsafe.Pointer
 	validity unsafe.Pointer
 	scratch  []byte
+	isFloat  bool
 }
 
 // textFunc returns a row's canonical text, built on scratch or pointing into the vector, or nil for null.
@@ -32,7 +33,7 @@ func columnsOf(result *duckdb.Result) ([]column, error) {
 			kind, scale = duckdb.DecimalInternalType(logical), int(duckdb.DecimalScale(logical))
 		}
 		duckdb.DestroyLogicalType(&logical)
-		columns[i] = column{text: textOf(kind, scale), scratch: make([]byte, 0, 64)}
+		columns[i] = column{text: textOf(kind, scale), scratch: make([]byte, 0, 64), isFloat: kind == duckdb.TypeDouble}
 		if columns[i].text == nil {
 			return nil, fmt.Errorf("column %s has a type that cannot be sent", duckdb.ColumnName(result, duckdb.IdxT(i)))
 		}
@@ -44,8 +45,22 @@ func (c *column) point(vector duckdb.Vector) {
 	c.data, c.validity = duckdb.VectorGetData(vector), duckdb.VectorGetValidity(vector)
 }
 
+func (c *column) has(row int) bool {
+	return c.validity == nil || *at[uint64](c.validity, row/64)&(1<<(row%64)) != 0
+}
+
+// overflows reports whether a float among the first rows is not finite. No dataset holds one.
+func (c *column) overflows(rows int) bool {
+	for row := 0; c.isFloat && row < rows; row++ {
+		if f := *at[float64](c.data, row); (math.IsNaN(f) || math.IsInf(f, 0)) && c.has(row) {
+			return true
+		}
+	}
+	return false
+}
+
 func (c *column) pack(dst []byte, row int) []byte {
-	if c.validity == nil || *at[uint64](c.validity, row/64)&(1<<(row%64)) != 0 {
+	if c.has(row) {
 		if text := c.text(c.scratch, c.data, row); text != nil {
 			return table.PackText(dst, text)
 		}
@@ -125,8 +140,6 @@ func insert(text []byte, index int, char byte) []byte {
 
 func appendFloat(dst []byte, f float64) []byte {
 	switch size := math.Abs(f); {
-	case math.IsNaN(f) || math.IsInf(f, 0):
-		return nil
 	case size == 0:
 		return append(dst, '0') // never -0
 	case size < 1e-6 || size >= 1e21:

@@ -122,10 +122,12 @@ func send(w io.Writer, result *duckdb.Result) error {
 }
 
 func sendChunk(w io.Writer, frame *wire.Frame, columns []column, chunk duckdb.DataChunk) error {
-	for i := range columns {
-		columns[i].point(duckdb.DataChunkGetVector(chunk, duckdb.IdxT(i)))
-	}
 	size := int(duckdb.DataChunkGetSize(chunk))
+	for i := range columns {
+		if columns[i].point(duckdb.DataChunkGetVector(chunk, duckdb.IdxT(i))); columns[i].overflows(size) {
+			return failure{wire.BadValue, "a number is too large for a float"}
+		}
+	}
 	for row := range size {
 		for i := range columns {
 			frame.Body = columns[i].pack(frame.Body, row)

@@ -42,7 +42,7 @@ func New(t *testing.T, files map[string]string) Stack {
 	t.Cleanup(runner.Close)
 	s.Answers = answers.New(s.Library, stores.Files, duck, shelf)
 	s.Reports = report.New(s.Library, s.Answers, runner, render.NewFonts(nil))
-	s.Library.Register(dataset.Kind, dataset.New(s.Library, stores.Files, stores.Shared, duck))
+	s.Library.Register(dataset.Kind, dataset.New(s.Library, stores.Files, stores.Shared, duck, runner))
 	s.Library.Register(report.Kind, s.Reports)
 	s.Must(s.Apply(files))
 	return s

@@ -1,6 +1,7 @@
 package studio
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -27,6 +28,7 @@ const (
 	Summarise    Action = "summarise"     // Value: "true" or nothing
 	AddPrompt    Action = "prompt"        // Field
 	RemovePrompt Action = "remove-prompt" // Value: its name
+	RemoveBlock  Action = "remove-block"  // nothing
 )
 
 // Change is one click in the studio.
@@ -58,8 +60,10 @@ func (d *Draft) Apply(ctx context.Context, change Change) error {
 			}
 		}
 	case SortBy:
-		d.List().Sort = nil
-		d.List().SortFirstBy(query.Order{Column: change.Index, Descending: change.Value == "desc"})
+		d.sortBy(query.Order{Column: change.Index, Descending: change.Value == "desc"})
+	case RemoveBlock:
+		d.Blocks = slices.Delete(d.Blocks, d.Block, d.Block+1)
+		*d = *Open(d.source, d.Document, d.Block)
 	case Summarise:
 		d.Summary = change.Value == "true"
 	case RemovePrompt:
@@ -68,6 +72,22 @@ func (d *Draft) Apply(ctx context.Context, change Change) error {
 		return fault.New(fault.Invalid, "the studio has no action %q", change.Action)
 	}
 	return nil
+}
+
+// sortBy keeps the order of the groups and that of the rows apart: choosing one leaves the other as it is.
+func (d *Draft) sortBy(order query.Order) {
+	list := d.List()
+	if order.Column < len(list.Groups) {
+		list.SortFirstBy(order)
+		return
+	}
+	ofGroups := slices.DeleteFunc(list.Sort, func(item query.Item) bool {
+		key, _ := query.SortKey(item.Formula)
+		return !slices.ContainsFunc(list.Groups, func(group query.Item) bool { return key == group.Formula || key == group.Label })
+	})
+	list.Sort = nil
+	list.SortFirstBy(order)
+	list.Sort = append(ofGroups, list.Sort...)
 }
 
 // Field returns one of the dataset's columns.
@@ -115,20 +135,6 @@ func (d *Draft) place(field table.Column, shelf Shelf) {
 	d.add(shelf, item)
 }
 
-func (d *Draft) addPrompt(field table.Column) {
-	prompt := report.Prompt{Name: promptName(field.Name), Field: written(field, "")}
-	if slices.ContainsFunc(d.Prompts, func(there report.Prompt) bool { return there.Field == prompt.Field }) {
-		return
-	}
-	for d.Prompts.Index(prompt.Name) >= 0 {
-		prompt.Name += "_"
-	}
-	if label := query.Readable(field.Name); label != query.Readable(prompt.Name) {
-		prompt.Label = label
-	}
-	d.Prompts = append(d.Prompts, prompt)
-}
-
 func (d *Draft) changeChip(change Change) error {
 	chip, err := d.Chip(change.Shelf, change.Index)
 	if err != nil {
@@ -140,7 +146,10 @@ func (d *Draft) changeChip(change Change) error {
 		d.remove(chip)
 	case change.Action == Vary && slices.Contains(chip.Variants(), change.Value):
 		// Its label and format were chosen for what it was.
-		d.replace(chip, query.Item{Formula: written(chip.Field, change.Value)})
+		d.replace(chip, query.Item{Formula: varied(chip.Subject, change.Value)})
+	case change.Action == Move && other == Totals && chip.CanBeTotalled():
+		d.remove(chip)
+		d.add(Totals, query.Item{Formula: varied(cmp.Or(chip.Subject, chip.Formula), "sum"), Label: chip.Label, Format: chip.Format})
 	case change.Action == Move && (other == Groups || other == Columns):
 		*d.items(chip.Shelf) = slices.Delete(items, chip.Index, chip.Index+1)
 		d.add(other, chip.Item)

@@ -17,7 +17,7 @@ import (
 // Draft is a report that is being built. Its Source is the id of its dataset.
 type Draft struct {
 	report.Document
-	// Block is the index of the list being edited. Other blocks are kept as they are.
+	// Block is the index of the block being edited. Figures are edited as a list of totals alone.
 	Block int
 	// Summary is true when the list has a row for each combination of its columns, not for each source row.
 	Summary bool
@@ -26,29 +26,32 @@ type Draft struct {
 	scope  formula.Scope
 }
 
-// Open starts or continues the editing of one of a document's lists, and adds a list if there is none.
+// Open starts or continues the editing of one of a document's blocks, and adds a list if there is only text.
 func Open(source *answers.Source, document report.Document, block int) *Draft {
 	d := &Draft{Document: document, Block: block, source: source, scope: source.Scope()}
-	if lists := d.Lists(); len(lists) == 0 {
+	if editable := d.Editable(); len(editable) == 0 {
 		d.Block, d.Blocks = len(d.Blocks), append(d.Blocks, report.Block{Type: report.List, Detail: true})
-	} else if !slices.Contains(lists, block) {
-		d.Block = lists[0]
+	} else if !slices.Contains(editable, block) {
+		d.Block = editable[0]
 	}
 	d.Source, d.Summary = source.Object.ID, !d.List().Detail && len(d.List().Dimensions) > 0
 	return d
 }
 
+// On returns the same draft on another dataset.
+func (d *Draft) On(source *answers.Source) *Draft { return Open(source, d.Document, d.Block) }
+
 // Dataset returns the source that the draft is built on.
 func (d *Draft) Dataset() *answers.Source { return d.source }
 
-// Lists returns the indexes of the blocks that are lists.
-func (d *Draft) Lists() (lists []int) {
+// Editable returns the indexes of the blocks that have a query.
+func (d *Draft) Editable() (blocks []int) {
 	for i, block := range d.Blocks {
-		if block.Type == report.List {
-			lists = append(lists, i)
+		if block.Type != report.Text {
+			blocks = append(blocks, i)
 		}
 	}
-	return lists
+	return blocks
 }
 
 // List returns the block being edited.
@@ -60,7 +63,16 @@ func (d *Draft) IsEmpty() bool {
 }
 
 // settle makes a list of groups alone a summary, because its rows would have nothing to tell them apart.
-func (d *Draft) settle() { d.List().Detail = !d.Summary && len(d.List().Dimensions) > 0 }
+// Figures that get a column become a list.
+func (d *Draft) settle() {
+	list := d.List()
+	list.Detail = !d.Summary && len(list.Dimensions) > 0
+	if len(list.Groups)+len(list.Dimensions) > 0 {
+		list.Type = report.List
+	} else if list.Type == report.Figure {
+		list.Sort, list.Limit = nil, nil
+	}
+}
 
 // Finished returns the document as the library takes it.
 func (d *Draft) Finished() report.Document {
@@ -93,6 +105,8 @@ type Preview struct {
 	Rows []table.Row
 	// More is the row, counted from 1, that stands for all those left out; 0 when the list is whole.
 	More int
+	// Filtered is true when filters or the prompts' defaults may leave rows out.
+	Filtered bool
 }
 
 // Preview runs the list with its prompts' defaults.
@@ -106,6 +120,10 @@ func (d *Draft) Preview(ctx context.Context) (Preview, error) {
 	if question.Detail {
 		shown = previewDetail
 	}
+	whole, err := d.source.Ask(question)
+	if err != nil {
+		return Preview{}, err
+	}
 	if question.Limit == nil || *question.Limit > shown {
 		question.Limit = new(shown + 1)
 	}
@@ -113,7 +131,8 @@ func (d *Draft) Preview(ctx context.Context) (Preview, error) {
 	if err != nil {
 		return Preview{}, err
 	}
-	preview := Preview{Plan: answer.Plan}
+	hasValues := func(setting report.Setting) bool { return len(setting.Values) > 0 }
+	preview := Preview{Plan: whole.Plan, Filtered: len(question.Filters) > 0 || slices.ContainsFunc(settings, hasValues)}
 	preview.Rows, err = table.Collect(answer.Stream(ctx).Rows)
 	var ordinary int64
 	for i, row := range preview.Rows {

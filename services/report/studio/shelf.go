@@ -3,6 +3,7 @@ package studio
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 
 	"almanac/services/fault"
@@ -42,6 +43,9 @@ type Chip struct {
 	// Field is the one column that the formula is, or is a period or an aggregate of; Variant says which.
 	Field   table.Column
 	Variant string
+	// Subject is the formula of that column, or of the calculation that is aggregated.
+	Subject     string
+	subjectType table.Type
 	// Type is "" for a formula that is wrong.
 	Type       table.Type
 	Descending bool
@@ -57,7 +61,7 @@ func (d *Draft) Chips(shelf Shelf) (chips []Chip) {
 		}
 		if e, err := d.scope.Check(text); err == nil {
 			chip.Title, chip.Type = query.Heading(e), e.Type
-			chip.Field, chip.Variant = variantOf(e)
+			chip.describe(e)
 		}
 		chip.Title = cmp.Or(item.Label, chip.Title, text)
 		chips = append(chips, chip)
@@ -65,54 +69,68 @@ func (d *Draft) Chips(shelf Shelf) (chips []Chip) {
 	return chips
 }
 
+var errGone = fault.New(fault.Invalid, "that is no longer in the report")
+
 // Chip returns one chip, which a page that is out of date may no longer find.
 func (d *Draft) Chip(shelf Shelf, index int) (Chip, error) {
 	chips := d.Chips(shelf)
 	if index < 0 || index >= len(chips) {
-		return Chip{}, fault.New(fault.Invalid, "that is no longer in the report")
+		return Chip{}, errGone
 	}
 	return chips[index], nil
 }
 
-func variantOf(e *formula.Expr) (table.Column, string) {
+var call = regexp.MustCompile(`(?s)^\s*\w+\s*\((.*)\)\s*$`)
+
+func (c *Chip) describe(e *formula.Expr) {
 	switch {
 	case e.Op == formula.FieldOp:
-		return e.Column, ""
-	case len(e.Args) == 0 || e.Args[0].Op != formula.FieldOp:
-		return table.Column{}, ""
-	case e.Op == "period":
-		return e.Args[0].Column, e.Args[1].Value.String()
-	case e.IsAggregate():
-		return e.Args[0].Column, e.Op
+		c.Field = e.Column
+	case len(e.Args) == 0:
+	case e.Op == "period" && e.Args[0].Op == formula.FieldOp:
+		c.Field, c.Variant = e.Args[0].Column, e.Args[1].Value.String()
+	case e.IsAggregate() && e.Args[0].Op == formula.FieldOp:
+		c.Field, c.Variant = e.Args[0].Column, e.Op
+	case e.IsAggregate() && call.MatchString(c.Formula):
+		c.Subject, c.subjectType, c.Variant = call.FindStringSubmatch(c.Formula)[1], e.Args[0].Type, e.Op
 	}
-	return table.Column{}, ""
+	if c.Field.Name != "" {
+		c.Subject, c.subjectType = written(c.Field, ""), c.Field.Type
+	}
 }
 
 // Variants lists the aggregates or the periods that the chip can change to. "" is the field itself.
 func (c Chip) Variants() []string {
 	switch {
-	case c.Field.Name == "" || c.Shelf == Sorting || c.Shelf == Filters || c.Shelf == ListFilters:
+	case c.Subject == "" || c.Shelf == Sorting || c.Shelf == Filters || c.Shelf == ListFilters:
 		return nil
-	case c.Shelf == Totals && c.Field.Type.IsNumber():
+	case c.Shelf == Totals && c.subjectType.IsNumber():
 		return []string{"sum", "avg", "median", "min", "max", "count", "count_distinct"}
 	case c.Shelf == Totals:
 		return []string{"count", "count_distinct", "min", "max"}
-	case c.Field.Type == table.Date:
+	case c.subjectType == table.Date:
 		return append([]string{""}, formula.Periods[1:]...)
-	case c.Field.Type.HasDate():
+	case c.subjectType.HasDate():
 		return append([]string{""}, formula.Periods...)
 	}
 	return nil
 }
 
+// CanBeTotalled reports whether the chip is a column of numbers, which may move to the totals as their sum.
+func (c Chip) CanBeTotalled() bool { return c.Shelf == Columns && c.Type.IsNumber() }
+
 func written(field table.Column, variant string) string {
-	switch name := formula.QuoteName(field.Name); {
+	return varied(formula.QuoteName(field.Name), variant)
+}
+
+func varied(subject, variant string) string {
+	switch {
 	case variant == "":
-		return name
+		return subject
 	case slices.Contains(formula.Periods, variant):
-		return fmt.Sprintf("period(%s, '%s')", name, variant)
+		return fmt.Sprintf("period(%s, '%s')", subject, variant)
 	default:
-		return fmt.Sprintf("%s(%s)", variant, name)
+		return fmt.Sprintf("%s(%s)", variant, subject)
 	}
 }
 

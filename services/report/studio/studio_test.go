@@ -102,3 +102,42 @@ func TestTypedFormulasAndFilters(t *testing.T) {
 	}
 	f.does(` |  | sum(Amount) / count() | "Sales Region" != 'It''s south'; Day >= date '2026-02-01' | `)
 }
+
+func TestACalculatedColumnIsTotalledAndGroupsKeepTheirOrder(t *testing.T) {
+	f := open(t)
+	f.Must(f.Write(studio.Columns, -1, query.Item{Formula: "(Amount + 1) * 2"}))
+	f.does(`period(Day, 'month') | OrderID | avg((Amount + 1) * 2) |  | period(Day, 'month') desc; OrderID desc`,
+		studio.Change{Action: studio.Move, Shelf: studio.Columns, Value: string(studio.Totals)},
+		studio.Change{Action: studio.Vary, Shelf: studio.Totals, Value: "avg"},
+		studio.Change{Action: studio.Place, Field: "Day", Shelf: studio.Groups},
+		studio.Change{Action: studio.Toggle, Field: "OrderID"},
+		studio.Change{Action: studio.SortBy, Index: 2},
+		studio.Change{Action: studio.SortBy, Index: 0, Value: "desc"},
+		studio.Change{Action: studio.SortBy, Index: 1, Value: "desc"})
+}
+
+func TestAPromptsDefaultIsCheckedAndFiltersThePreview(t *testing.T) {
+	f := open(t)
+	f.does(` |  | count() |  | `, studio.Change{Action: studio.CountRows}, studio.Change{Action: studio.AddPrompt, Field: "Day"})
+	if err := f.SetPrompt("day", "When", []string{"soon"}); fault.FieldOf(err) != "default" || f.Prompts[0].Label != "" {
+		t.Errorf("got %v and %v", err, f.Prompts)
+	}
+	f.Must(f.SetPrompt("day", "When", []string{"2026-02-01.."}))
+	preview, err := f.Preview(t.Context())
+	f.Must(err)
+	if got := preview.Rows[0].Values[0].String(); got != "66" || !preview.Filtered {
+		t.Errorf("%s rows, and filtered is %t", got, preview.Filtered)
+	}
+}
+
+func TestFiguresAreEditedAndRemoved(t *testing.T) {
+	f := open(t)
+	f.Draft = studio.Open(f.Dataset(), report.Document{Blocks: []report.Block{
+		{Type: report.Figure, Measures: query.Items("sum(Gone)")}, {Type: report.List, Dimensions: query.Items("Day")},
+	}}, 0)
+	f.does(` |  | sum(Amount) |  | `, studio.Change{Action: studio.Remove, Shelf: studio.Totals}, studio.Change{Action: studio.Toggle, Field: "Amount"})
+	if f.List().Type != report.Figure {
+		t.Error("the figures became a", f.List().Type)
+	}
+	f.does(` | Day |  |  | `, studio.Change{Action: studio.RemoveBlock})
+}

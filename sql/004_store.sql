@@ -8,3 +8,9 @@ CREATE TABLE shared_state (
     expires_at BIGINT NOT NULL
 );
 CREATE INDEX shared_state_expiry ON shared_state (expires_at);
+
+-- Storage holds this id too, so that a node never cleans up the files of another database.
+CREATE TABLE installation (
+    only_row BOOLEAN NOT NULL PRIMARY KEY CHECK (only_row),
+    id       TEXT    NOT NULL
+);

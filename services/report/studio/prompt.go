@@ -1,0 +1,57 @@
+package studio
+
+import (
+	"slices"
+
+	"almanac/services/fault"
+	"almanac/services/query"
+	"almanac/services/report"
+	"almanac/services/table"
+)
+
+func (d *Draft) addPrompt(field table.Column) {
+	prompt := report.Prompt{Name: promptName(field.Name), Field: written(field, "")}
+	if slices.ContainsFunc(d.Prompts, func(there report.Prompt) bool { return there.Field == prompt.Field }) {
+		return
+	}
+	for d.Prompts.Index(prompt.Name) >= 0 {
+		prompt.Name += "_"
+	}
+	if label := query.Readable(field.Name); label != query.Readable(prompt.Name) {
+		prompt.Label = label
+	}
+	d.Prompts = append(d.Prompts, prompt)
+}
+
+// Setting returns a prompt with its default. One whose field is wrong has only its name and label.
+func (d *Draft) Setting(name string) (report.Setting, error) {
+	i := d.Prompts.Index(name)
+	if i < 0 {
+		return report.Setting{}, errGone
+	}
+	settings, err := report.Document{Prompts: d.Prompts[i : i+1]}.Settings(d.scope, nil)
+	if err != nil {
+		return report.Setting{Name: name, Label: query.Readable(name)}, err
+	}
+	return settings[0], nil
+}
+
+// SetPrompt gives a prompt its label and its default. Nothing changes if a value does not suit it.
+func (d *Draft) SetPrompt(name, label string, values []string) error {
+	setting, err := d.Setting(name)
+	if err != nil {
+		return err
+	}
+	prompt := &d.Prompts[d.Prompts.Index(name)]
+	check := query.Question{Query: query.Query{Measures: query.Items("count()")}}
+	if setting.Listed {
+		check.Selections = []query.Selection{{Name: name, Field: prompt.Field, Values: values}}
+	}
+	if _, err := d.source.Ask(check); err != nil {
+		return fault.InField("default", "%w", err)
+	}
+	if prompt.Label, prompt.Default = label, values; label == query.Readable(name) {
+		prompt.Label = ""
+	}
+	return nil
+}
