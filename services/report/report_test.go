@@ -131,7 +131,7 @@ func TestATopListKeepsItsRowsAndSaysWhatItsTotalCounts(t *testing.T) {
 	output := s.Run(reader, "/S/R", byCity)
 	equal(t, pages(s, output), []string{"5.00 1452.65 1464.65"})
 	total := table.NewOutline(output.Parts[0].Shape).Next(table.Row{Values: make([]table.Value, 2), Rolled: 1})
-	equal(t, []string{total[0].Label}, []string{"Total, with unlisted rows"})
+	equal(t, []string{total[0].Label}, []string{"Total, with any unlisted rows"})
 	_, err := s.Reports.SaveAs(t.Context(), admin, s.Object(admin, "/S/R"), byCity, content.RootID, "Copy")
 	s.Must(err)
 	equal(t, pages(s, s.Run(admin, "/Copy", report.Request{})), []string{"1452.65 5.00 1464.65"})

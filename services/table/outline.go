@@ -75,7 +75,7 @@ func (o *Outline) Next(row Row) []Line {
 		o.closeFrom(within - 1)
 	}
 	if row.Rolled > 0 && o.shape.Cut {
-		own.Label += ", with unlisted rows"
+		own.Label += ", with any unlisted rows"
 	}
 	o.lines = append(o.lines, own)
 	return o.lines

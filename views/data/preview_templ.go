@@ -174,7 +174,7 @@ func PreviewBody(f Form) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, ". Saving makes another, and its reports keep the old data.</span> <button type=\"button\" class=\"button small\" hx-post=\"")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, ". Saving adds a second one, and leaves that as it is.</span> <button type=\"button\" class=\"button small\" hx-post=\"")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
