@@ -121,7 +121,7 @@ func (r *reader) read(emit func([]string) error) error {
 
 func (r *reader) convert(layout *layout, subtotals []int, columns []column, emit func([]string) error) error {
 	values := make([]string, len(columns))
-	for row, err := range r.rows {
+	for row, err := range ahead(r.rows) {
 		if row.line > r.LastRow {
 			break
 		}

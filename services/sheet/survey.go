@@ -30,7 +30,7 @@ func (r *reader) survey(l *layout) (*survey, error) {
 	s := &survey{reader: r, layout: l, tail: make([]row, headRows), checkpoints: []checkpoint{nil}}
 	s.widen(len(l.names))
 	previous, end := 0, 0
-	for row, err := range r.rows {
+	for row, err := range ahead(r.rows) {
 		past := r.options.LastRow > 0 && row.line > r.options.LastRow
 		if err != nil && past && fault.KindOf(err) != fault.Internal {
 			r.leaveOut(PastLastRow, row.line, row.line, nil)
