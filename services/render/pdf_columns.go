@@ -92,8 +92,12 @@ func (l *measuredList) shown(line table.Line, column int) string {
 
 // include widens the column for one more cell. Until settle, easy is the sum of the cells' widths.
 func (c *listColumn) include(text string, style textStyle) {
-	width := style.width(text)
-	c.natural, c.easy = max(c.natural, width), c.easy+width
+	var width float64
+	for line := range strings.Lines(text) {
+		length := style.width(strings.TrimRight(line, "\r\n"))
+		width, c.easy = max(width, length), c.easy+length
+	}
+	c.natural = max(c.natural, width)
 	switch {
 	case !c.wraps:
 		c.least = c.natural

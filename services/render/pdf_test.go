@@ -19,6 +19,7 @@ import (
 	"pgregory.net/rapid"
 
 	"almanac/services/fault"
+	"almanac/services/render/typeset"
 	"almanac/services/table"
 	"almanac/tests/servers"
 )
@@ -274,5 +275,20 @@ func TestEveryOutputReportsFailure(t *testing.T) {
 		if err := write(fullDisk{}, document(orders())); !errors.Is(err, io.ErrShortWrite) {
 			t.Errorf("%s to a full disk: %v", name, err)
 		}
+	}
+}
+
+func TestAColumnIsAsWideAsItsLongestLine(t *testing.T) {
+	setter, err := typeset.NewSetter(NewFonts(nil))
+	if err != nil {
+		t.Fatal(err)
+	}
+	shape := table.Shape{Dimensions: 2, Columns: []table.Column{{Name: "a", Type: table.Text}, {Name: "b", Type: table.Text}}}
+	plan, err := planPDF(document(block(shape, row(0, "12 Harbour Road", "12 Harbour Road\r\nLeeds\nEngland"))), setter)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if columns := plan.lists[0].columns; columns[0].natural != columns[1].natural {
+		t.Errorf("one line takes %.1f points, and three take %.1f", columns[0].natural, columns[1].natural)
 	}
 }

@@ -112,19 +112,26 @@ func FormatOf(extension string) (Format, error) {
 	return Format{}, fault.New(fault.Invalid, "there is no format %q; use pdf, xlsx, csv or json", extension)
 }
 
-// A PDF is built in memory, so long ones take turns: together they have at most pdfRowsAtOnce rows, or one has it all.
+// A PDF is built in memory, so long ones take turns: together they have at most pdfCellsAtOnce, or one has it all.
 const (
-	shortPDFRows  = 10_000
-	pdfRowsAtOnce = 1_000_000
+	shortPDFCells  = 100_000
+	pdfCellsAtOnce = 8_000_000
 )
+
+func (o *Output) cells() (cells int64) {
+	for i, part := range o.Parts {
+		cells += o.length(i) * int64(len(part.Shape.Columns))
+	}
+	return cells
+}
 
 // Write writes the whole run in a format.
 func (o *Output) Write(ctx context.Context, w io.Writer, format Format) error {
-	if rows := min(o.RowCount(), pdfRowsAtOnce); format.Extension == "pdf" && rows > shortPDFRows {
-		if err := o.service.pdfRows.Acquire(ctx, rows); err != nil {
+	if cells := min(o.cells(), pdfCellsAtOnce); format.Extension == "pdf" && cells > shortPDFCells {
+		if err := o.service.pdfCells.Acquire(ctx, cells); err != nil {
 			return err
 		}
-		defer o.service.pdfRows.Release(rows)
+		defer o.service.pdfCells.Release(cells)
 	}
 	return format.write(w, o.document(ctx), o.service.fonts)
 }

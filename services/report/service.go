@@ -27,12 +27,12 @@ type Service struct {
 	runs     *runs.Service
 	fonts    *render.Fonts
 	searches *otter.Cache[search, matches]
-	pdfRows  *semaphore.Weighted
+	pdfCells *semaphore.Weighted
 }
 
 // New returns the service.
 func New(library *content.Library, answers *answers.Service, runs *runs.Service, fonts *render.Fonts) *Service {
-	return &Service{library, answers, runs, fonts, newSearches(), semaphore.NewWeighted(pdfRowsAtOnce)}
+	return &Service{library, answers, runs, fonts, newSearches(), semaphore.NewWeighted(pdfCellsAtOnce)}
 }
 
 // Request is what a reader adds to a saved report.

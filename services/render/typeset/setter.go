@@ -15,8 +15,8 @@ import (
 // Em is the font size in the units of advances and widths.
 const Em = 1000
 
-// rememberedLines bounds the memory of shaped text.
-const rememberedLines = 150_000
+// rememberedBytes bounds the text whose shapes are kept, which take some twenty times as much.
+const rememberedBytes = 3 << 20
 
 // Placed is a glyph in a line of text.
 type Placed struct {
@@ -41,14 +41,15 @@ type Setter struct {
 
 // Style sets text at one weight.
 type Style struct {
-	setter  *Setter
-	weight  Weight
-	faces   map[rune]*font.Face // nil for a character that no font has
-	glyphs  map[glyphKey]*Glyph
-	subsets []*Subset
-	latin   [unicode.MaxLatin1 + 1]*shaped // a quicker way to the commonest of letters
-	letters map[rune]*shaped               // nil for a character whose shape depends on its neighbours
-	lines   map[string]*shaped
+	setter     *Setter
+	weight     Weight
+	faces      map[rune]*font.Face // nil for a character that no font has
+	glyphs     map[glyphKey]*Glyph
+	subsets    []*Subset
+	latin      [unicode.MaxLatin1 + 1]*shaped // a quicker way to the commonest of letters
+	letters    map[rune]*shaped               // nil for a character whose shape depends on its neighbours
+	lines      map[string]*shaped
+	remembered int // bytes of text in lines
 }
 
 // shaped is text as glyphs, from left to right.
@@ -138,8 +139,9 @@ func standsAlone(r rune) bool {
 func (s *Style) line(text string) *shaped {
 	line := s.lines[text]
 	if line == nil {
-		if len(s.lines) >= rememberedLines {
+		if s.remembered += len(text); s.remembered > rememberedBytes {
 			clear(s.lines)
+			s.remembered = len(text)
 		}
 		line = s.shape(text)
 		s.lines[strings.Clone(text)] = line // a copy, so as not to hold on to the rows that text is part of
