@@ -258,3 +258,22 @@ func TestWrongDocumentsAreRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestIdenticalRunsSurviveTheCancellingOfTheFirst(t *testing.T) {
+	s := reporttest.New(t, map[string]string{
+		"n.csv":  "number\n" + strings.Repeat("1\n2\n", 150_000),
+		"R.yaml": "{kind: report, source: 'n', access: {Everyone: view}, blocks: [{type: list, detail: true, dimensions: [number]}]}",
+	})
+	first, err := s.Reports.StartPath(t.Context(), admin, "/R", report.Request{})
+	s.Must(err)
+	second, err := s.Reports.StartPath(t.Context(), reader, "/R", report.Request{})
+	s.Must(err)
+	_, err = s.Reports.Wait(t.Context(), admin, first, 1, time.Minute)
+	s.Must(err)
+	_, err = s.Reports.Cancel(t.Context(), admin, first.ID)
+	s.Must(err)
+	output, err := s.Reports.Await(t.Context(), reader, second.ID, report.AllPages)
+	s.Must(err)
+	defer output.Close()
+	equal(t, []int64{output.RowCount()}, []int64{300_000})
+}
