@@ -35,6 +35,7 @@ type Handlers struct {
 // Routes adds every operation to a router that is mounted at Prefix and lets only users in.
 func (h Handlers) Routes(router chi.Router) {
 	router.NotFound(web.NotFound)
+	router.MethodNotAllowed(web.MethodNotAllowed)
 	api := humachi.New(router, config())
 	route(api, "POST /query", "Ask a question of a dataset", h.queryRun)
 	route(api, "POST /users", "Create a user", h.userCreate)

@@ -5,9 +5,11 @@ import (
 	"errors"
 	"log/slog"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/dustin/go-humanize"
+	"github.com/go-chi/chi/v5"
 	"github.com/go-chi/chi/v5/middleware"
 
 	"almanac/services/fault"
@@ -38,7 +40,7 @@ func Status(err error) int {
 	return answers[fault.KindOf(err)].status
 }
 
-// Fail answers with err: as a page for a browser, as a notice for htmx, and as a Problem for any other client.
+// Fail answers with err: as a page for a browser, as a notice for htmx, and as problem+json for any other client.
 func Fail(w http.ResponseWriter, r *http.Request, err error) {
 	err = prepareFailure(w, r, err)
 	switch {
@@ -55,6 +57,15 @@ func Fail(w http.ResponseWriter, r *http.Request, err error) {
 // NotFound answers a request that matches no route.
 func NotFound(w http.ResponseWriter, r *http.Request) {
 	Fail(w, r, fault.New(fault.NotFound, "there is nothing at this address"))
+}
+
+// MethodNotAllowed answers a request whose address takes other methods.
+func MethodNotAllowed(w http.ResponseWriter, r *http.Request) {
+	allowed := slices.DeleteFunc([]string{http.MethodGet, http.MethodPost}, func(method string) bool {
+		return !chi.RouteContext(r.Context()).Routes.Match(chi.NewRouteContext(), method, r.URL.Path)
+	})
+	w.Header().Set("Allow", strings.Join(allowed, ", "))
+	writeProblem(w, http.StatusMethodNotAllowed, "this address takes only "+strings.Join(allowed, " and ")+" requests")
 }
 
 func wantsPage(r *http.Request) bool {

@@ -63,7 +63,7 @@ func (s *Service) Prepare(ctx context.Context, draft content.Draft) (content.Pre
 			return content.Prepared{Document: d.Encode(), State: previous.State, Files: data.Parts}, err
 		}
 	}
-	result, unfinished, err := s.load(ctx, draft.Actor, draft.Upload, d, "", runs.Keep)
+	result, unfinished, err := s.loadOver(ctx, draft.Actor, draft.Previous, draft.Upload, d, "", runs.Keep)
 	if err == nil && unfinished != nil {
 		err = fault.New(fault.Unavailable, "the file is still being loaded")
 	}
@@ -72,7 +72,7 @@ func (s *Service) Prepare(ctx context.Context, draft content.Draft) (content.Pre
 		return content.Prepared{}, err
 	}
 	loaded.LoadedAt = time.Now().UTC()
-	loaded.Reading.Columns, loaded.Reading.Rows, loaded.Reading.Top = nil, 0, nil
+	loaded.Reading.Columns, loaded.Reading.Rows, loaded.Reading.Top, loaded.Reading.Empty = nil, 0, nil, nil
 	encoded, err := json.Marshal(loaded)
 	return content.Prepared{Document: d.Encode(), State: encoded, Files: loaded.Parts}, err
 }

@@ -7,16 +7,19 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path"
 	"strconv"
 	"time"
 
 	"almanac/services/actor"
+	"almanac/services/content"
 	"almanac/services/fault"
 	"almanac/services/runs"
 	"almanac/services/sheet"
 	"almanac/services/store"
+	"almanac/services/table"
 )
 
 const (
@@ -50,6 +53,27 @@ func (l loaded) problem() error {
 
 func loadedKey(upload string, d Document) string {
 	return fmt.Sprintf("loaded:%x", sha256.Sum256([]byte(d.recipe(upload))))
+}
+
+// loadOver is load for a file that may replace a dataset's. A column that has no values this time keeps its type.
+func (s *Service) loadOver(ctx context.Context, a actor.Actor, previous *content.Object, upload string, d Document, runID string, patience time.Duration) (loaded, *runs.Run, error) {
+	result, unfinished, err := s.load(ctx, a, upload, d, runID, patience)
+	if err != nil || previous == nil || result.Refusal != nil || len(result.Reading.Empty) == 0 {
+		return result, unfinished, err
+	}
+	before, err := DataOf(*previous)
+	types := map[string]table.Type{}
+	for _, name := range result.Reading.Empty {
+		if at := columnIndex(before.Columns, name); at >= 0 && before.Columns[at].Type != table.Text && d.TypeOf(name) == "" {
+			types[name] = before.Columns[at].Type
+		}
+	}
+	if err != nil || len(types) == 0 {
+		return result, nil, err
+	}
+	maps.Copy(types, d.Types)
+	d.Types = types
+	return s.load(ctx, a, upload, d, runID, patience)
 }
 
 // load returns what comes of reading an upload, or else the run that is still at it after patience. The run outlives

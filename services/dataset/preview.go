@@ -56,11 +56,17 @@ func (s *Service) Preview(ctx context.Context, a actor.Actor, id string, options
 			p.Document.HeaderRow, p.Document.LastRow = nil, 0 // they were rows of another sheet
 		}
 	}
-	result, loading, err := s.load(ctx, a, p.Upload, p.Document, p.Run, patience)
+	if p.DatasetID != "" {
+		object, err := s.Editable(ctx, a, p.DatasetID)
+		if p.Replaces = &object; err != nil {
+			return Preview{}, err
+		}
+	}
+	result, loading, err := s.loadOver(ctx, a, p.Replaces, p.Upload, p.Document, p.Run, patience)
 	if columns := result.Reading.Columns; len(columns) > 0 && p.Document.CheckTypes(columns) != nil {
 		// Another sheet, header or file has other columns, and a form has no place for the types of the old ones.
 		maps.DeleteFunc(p.Document.Types, func(name string, _ table.Type) bool { return columnIndex(columns, name) < 0 })
-		result, loading, err = s.load(ctx, a, p.Upload, p.Document, p.Run, patience)
+		result, loading, err = s.loadOver(ctx, a, p.Replaces, p.Upload, p.Document, p.Run, patience)
 	}
 	if err != nil {
 		return Preview{}, err
@@ -73,7 +79,7 @@ func (s *Service) Preview(ctx context.Context, a actor.Actor, id string, options
 			return Preview{}, err
 		}
 	}
-	if p.DatasetID != "" {
+	if p.Replaces != nil && p.Problem == nil && p.Loading == nil {
 		if err := s.compare(ctx, a, &p); err != nil {
 			return Preview{}, err
 		}
@@ -82,11 +88,7 @@ func (s *Service) Preview(ctx context.Context, a actor.Actor, id string, options
 }
 
 func (s *Service) compare(ctx context.Context, a actor.Actor, p *Preview) error {
-	object, err := s.Editable(ctx, a, p.DatasetID)
-	if p.Replaces = &object; err != nil || p.Problem != nil || p.Loading != nil {
-		return err
-	}
-	before, err := DataOf(object)
+	before, err := DataOf(*p.Replaces)
 	if err != nil {
 		return err
 	}
@@ -104,7 +106,7 @@ func (s *Service) compare(ctx context.Context, a actor.Actor, p *Preview) error 
 		}
 	}
 	change := p.change()
-	change.BaseVersion = object.Version // a newer version is for Save to tell of
+	change.BaseVersion = p.Replaces.Version // a newer version is for Save to tell of
 	if p.Refusal = s.library.Check(ctx, a, change); fault.Is(p.Refusal, fault.Internal) {
 		return p.Refusal
 	}

@@ -145,3 +145,21 @@ func TestASlowLoadOutlivesItsRequestAndCanBeStopped(t *testing.T) {
 		t.Errorf("%d rows, and %d parts", len(done.Rows), f.count(store.DataArea))
 	}
 }
+
+func TestAColumnWithoutValuesKeepsItsType(t *testing.T) {
+	f, ctx := newFixture(t, storetest.Local(t)), t.Context()
+	saved := must(f.create("day,debit,credit,at,paid\n2026-01-15,5,7.50,10:30,true\n", sheet.Options{}))(t)
+	const columns = "day:date|debit:integer|credit:decimal|at:time|paid:boolean"
+	for _, next := range [][2]string{
+		{"2026-02-15,5,,,\n", columns + " / 2026-02-15|5|∅|∅|∅"},
+		{"", columns},
+		{"2026-03-15,5,none yet,10:30,true\n", strings.Replace(columns, "decimal", "text", 1) + " / 2026-03-15|5|none yet|10:30:00|true"},
+	} {
+		id := f.stage(saved.ID, "day,debit,credit,at,paid\n"+next[0])
+		preview := must(f.Preview(ctx, analyst, id, nil, time.Minute))(t)
+		got := f.stored(must(f.Save(ctx, analyst, id, preview.Document.Options, dataset.Placement{}))(t))
+		if got != next[1] || (len(preview.Changes) > 0) != strings.Contains(got, "text") {
+			t.Errorf("got %s with changes %v, want %s", got, preview.Changes, next[1])
+		}
+	}
+}

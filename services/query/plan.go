@@ -33,11 +33,12 @@ func Compile(question Question, source Source) (Plan, error) {
 	p := newPlanner(b)
 	relations, result := p.relations(source.Parts), p.result()
 	return Plan{
-		SQL:      relations + result.String(),
-		Args:     p.args.values,
-		Shape:    table.Shape{Columns: b.columns, Dimensions: len(b.dimensions), Groups: b.Groups, Totals: b.Totals, Cut: p.cutsRows()},
-		Sortable: mapped(b.shown(), sortable),
-		SortedBy: p.sortedBy(),
+		SQL:        relations + result.String(),
+		Args:       p.args.values,
+		Shape:      table.Shape{Columns: b.columns, Dimensions: len(b.dimensions), Groups: b.Groups, Totals: b.Totals, Cut: p.cutsRows()},
+		Sortable:   mapped(b.shown(), sortable),
+		SortedBy:   p.sortedBy(),
+		KeepsOrder: b.Limit != nil && p.uses("running_sum"),
 		// A long list's time goes on sorting it, which its first rows can do without.
 		QuickHead:  b.Detail && b.Limit == nil && !p.uses("running_sum", "rank"),
 		scope:      b.scope,

@@ -117,6 +117,8 @@ type Plan struct {
 	QuickHead bool
 	// Sortable says which columns an Order may name.
 	Sortable []bool
+	// KeepsOrder is true when a running sum would no longer run if a reader rearranged the rows.
+	KeepsOrder bool
 	// SortedBy is the column that decides the order of the rows within a group, if one does.
 	SortedBy *Order
 

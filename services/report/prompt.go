@@ -128,7 +128,11 @@ func (d Document) Settings(scope formula.Scope, given Params) ([]Setting, error)
 		}
 		settings[i] = Setting{prompt.Name, cmp.Or(prompt.Label, query.Readable(prompt.Name)), column, prompt.Field != "", len(prompt.Default) > 0, values, scope.Today}
 	}
-	return settings, nil
+	// Checked here, so that a wrong value is not blamed on the first block that meets it.
+	question := d.prompted(settings)
+	question.Measures = query.Items("count()")
+	_, err := query.Compile(question, query.Source{Scope: scope})
+	return settings, err
 }
 
 func (p Prompts) offer() string {

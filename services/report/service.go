@@ -127,6 +127,9 @@ func (s *Service) Start(ctx context.Context, who actor.Actor, object content.Obj
 				return Run{}, report.inBlock(i, err)
 			}
 			part.Shape, part.Sortable, part.SortedBy, part.Key = asked[i].Shape, asked[i].Sortable, asked[i].SortedBy, asked[i].Key
+			if asked[i].KeepsOrder {
+				clear(part.Sortable)
+			}
 		}
 		layout.Parts = append(layout.Parts, part)
 	}

@@ -29,7 +29,9 @@ func ahead(source rows) rows {
 			fillBatches(source, free, full, stop)
 		}()
 		defer func() {
-			for close(stop); <-full != nil; { // the file must outlast its reader
+			close(stop)
+			for open := true; open; { // the file must outlast its reader
+				_, open = <-full
 			}
 			if cause != nil {
 				panic(cause) // here, where it costs one request and not the server

@@ -3,6 +3,7 @@ package sheet
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 
 	"almanac/services/fault"
@@ -33,8 +34,26 @@ func (r *reader) settleColumns(s *survey) ([]column, error) {
 	for i := range columns {
 		first = cmp.Or(first, r.settle(&columns[i], usual))
 		r.Columns = append(r.Columns, columns[i].Column)
+		if columns[i].values == 0 {
+			r.Empty = append(r.Empty, columns[i].Name)
+		}
 	}
-	return columns, cmp.Or(r.options.CheckTypes(r.Columns), first)
+	return columns, cmp.Or(r.options.CheckTypes(r.Columns), first, r.checkOneOrder(columns))
+}
+
+// checkOneOrder refuses to read some dates as date_order says when others in the file prove it wrong.
+func (r *reader) checkOneOrder(columns []column) error {
+	trusting := slices.IndexFunc(columns, func(c column) bool {
+		return c.Type.HasDate() && c.eitherOrder.line > 0 && c.moments[0].fits() && c.moments[1].fits()
+	})
+	for _, c := range columns {
+		if trusting >= 0 && c.Type.HasDate() && c.moments[0].fits() != c.moments[1].fits() && c.order != columns[trusting].order {
+			proof := c.moments[map[string]int{DayFirst: 1, MonthFirst: 0}[c.order]].firstMiss
+			return fault.InField("date_order", "in column %q, %s on %s %d is not in the date order chosen for column %q; set date_order to %s",
+				c.Name, proof.text, r.Place(), proof.line, columns[trusting].Name, c.order)
+		}
+	}
+	return nil
 }
 
 func (r *reader) settle(c *column, usual convention) error {

@@ -14,7 +14,8 @@ const (
 var (
 	noteStart = regexp.MustCompile("(?i)^((" + noteWords + `)\s*[:：]|(generated|exported|printed|prepared|downloaded) (on|by|at|from) |` +
 		"[*†‡©]|# |```|" + `[(\[]\w[)\]] |\(?\d+ (rows?|records?)\b|end of (report|file|data))`)
-	noteName = regexp.MustCompile(`(?i)^(` + noteWords + `)( (on|by|at|from))?$|:$`)
+	statement = regexp.MustCompile(`\.$| (is|are|was|were|has|have|may|includes?|excludes?) [^?]*$`)
+	noteName  = regexp.MustCompile(`(?i)^(` + noteWords + `)( (on|by|at|from))?$|:$`)
 )
 
 func (r row) matches(pattern *regexp.Regexp) bool {
@@ -43,11 +44,18 @@ func (s *survey) startOfNotes(tail []row) int {
 			noteStart.MatchString(first),
 			r.afterBlank && (misplaced == r.filled() || noteName.MatchString(first) || (!gaps && s.isProse(r, tail[:start]))),
 			s.layout.isTyped(r.first()) && misplaced > 0 && strings.Contains(first, " "),
-			strings.Count(first, " ") >= 4 && s.standsOut(r, tail[:start], 2):
+			s.isSentence(r) && s.standsOut(r, tail[:start], 2):
 			return i
 		}
 	}
 	return len(tail)
+}
+
+// isSentence tells a note that nothing sets apart from a long name whose other cells are empty.
+func (s *survey) isSentence(r row) bool {
+	text := r.cells[r.first()].text
+	unpadded := s.Format == Delimited && len(r.cells) < len(s.layout.header.cells)
+	return strings.Count(text, " ") >= 4 && (unpadded || statement.MatchString(text)) && !legalForm.MatchString(text)
 }
 
 // isProse tells a row's first value from one more of its column, such as a long name.

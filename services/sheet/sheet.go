@@ -49,6 +49,8 @@ type Reading struct {
 
 	Columns []table.Column `json:"columns,omitempty"`
 	Rows    int64          `json:"rows,omitempty"`
+	// Empty names the columns that have no value, and so no type of their own.
+	Empty []string `json:"empty,omitempty"`
 	// Top is the start of the file as it stands, to help in choosing overrides.
 	Top []Line `json:"top,omitempty"`
 }

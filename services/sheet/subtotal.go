@@ -1,7 +1,6 @@
 package sheet
 
 import (
-	"math"
 	"slices"
 	"strings"
 )
@@ -102,19 +101,5 @@ func (s *survey) closeGroup(r row, since int) {
 	}
 	if s.checkpoints = append(s.checkpoints[:since+1], next); len(s.checkpoints) > mostCheckpoints {
 		s.checkpoints = slices.Delete(s.checkpoints, 1, 2)
-	}
-}
-
-// noteHiddenSubtotals tells of a closing total that is half of its column's sum, as in a pivot table's compact form,
-// where nothing marks the rows of the groups.
-func (s *survey) noteHiddenSubtotals(total row) {
-	for i := range s.columns {
-		for m, column := range s.columns[i].numbers {
-			if n, ok := total.at(i).number(mark(m)); ok && column.hits > 3 && column.sum != 0 && math.Abs(2*n.float()/column.sum-1) < 1e-9 {
-				s.note("column %q adds up to twice the total on %s %d, so some rows are subtotals; remove them, or sums will count each group twice",
-					s.names[i], s.Place(), total.line)
-				return
-			}
-		}
 	}
 }

@@ -24,6 +24,7 @@ type survey struct {
 	subtotals    []int // their lines
 	checkpoints  []checkpoint
 	keptSubtotal bool
+	notedTotal   bool
 }
 
 func (r *reader) survey(l *layout) (*survey, error) {
@@ -101,7 +102,7 @@ func (s *survey) finish() error {
 	}
 	for i, r := range tail[:notes] {
 		if guess && s.closesTable(tail[:i], tail[i:notes]) {
-			s.noteHiddenSubtotals(r)
+			s.noteOddTotal(r)
 			for _, total := range tail[i:notes] {
 				s.leaveOutRow(Total, total)
 			}
@@ -111,7 +112,7 @@ func (s *survey) finish() error {
 			return err
 		}
 	}
-	if guess {
+	if guess && !s.notedTotal {
 		s.noteTotalsKept(tail)
 	}
 	return nil
@@ -126,6 +127,7 @@ func (s *survey) addData(r row) error {
 	if s.takeSubtotal(r) {
 		return nil
 	}
+	s.noteSumKept(r)
 	if r.afterBlank && s.Rows > 0 {
 		s.sawBlank = true
 		if s.startsAnotherTable(r) {

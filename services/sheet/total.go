@@ -133,19 +133,3 @@ func (s *survey) descriptions(r row, label int) (vacant, described int) {
 	}
 	return vacant, described
 }
-
-// noteTotalsKept points to a row of the data that is named like a total, since sums would count it.
-func (s *survey) noteTotalsKept(tail []row) {
-	for _, r := range slices.Concat(s.layout.head, tail) {
-		if _, left := slices.BinarySearch(s.subtotals, r.line); left || r.line < s.layout.start || r.line > s.LastRow || s.layout.repeatsHeader(r) {
-			continue
-		}
-		for _, text := range r.texts() {
-			if totalLabel.MatchString(text) || strings.HasSuffix(text, " Total") {
-				s.note("%s %d says %q, but is kept as data, since it does not stand as a total of the rows above; if it is a total, remove it or set last_row",
-					s.Place(), r.line, excerpt(text))
-				return
-			}
-		}
-	}
-}

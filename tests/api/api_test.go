@@ -88,6 +88,7 @@ func TestQueries(t *testing.T) {
 		expect(t, node.Request("reader", http.MethodPost, "/api/v1/users", object{"name": "other"}), 403, "administrator")
 		expect(t, node.Request("reader", http.MethodGet, "/api/v1/openapi.json", nil), 200, `"/runs/{id}/pages/{n}"`)
 		expect(t, node.Request("reader", http.MethodGet, "/api/v1/nothing", nil), 404, "nothing at this address")
+		expect(t, node.Request("reader", http.MethodGet, "/api/v1/query", nil), 405, "takes only POST requests")
 	})
 }
 

@@ -180,6 +180,9 @@ func TestMovingThroughAReport(t *testing.T) {
 	p.Click("Date from")
 	p.Click("Last year")
 	p.WaitText("Last year (")
+	p.Click("Date Last year")
+	p.Click("Apply")
+	p.WaitUntil(`!document.querySelector(":popover-open") && location.search.includes("last+year")`)
 	p.Go("/library/Sales/Orders by region")
 	p.Click("Go to group")
 	p.Click("Sort by Region, descending")
@@ -255,6 +258,15 @@ func TestWaitingAndCancelling(t *testing.T) {
 	p.WaitUntil(`document.body.innerText.includes("Running the report")`)
 	resume()
 	p.WaitText("600 rows")
+
+	resume = node.PauseEngine("queries")
+	p.ExpectErrors("ERR_CONNECTION", "ERR_EMPTY_RESPONSE", "Failed to fetch")
+	p.Go("/library/Sales/Orders by region?p.region=Asia")
+	p.WaitUntil(`document.body.innerText.includes("Running the report")`)
+	node.Kill()
+	resume()
+	node.Restart()
+	p.WaitUntil(`document.body.innerText.includes("the server stopped during this run")`)
 }
 
 func TestEditingInTheStudio(t *testing.T) {
@@ -346,6 +358,8 @@ func TestMendingAReportInTheStudio(t *testing.T) {
 	p.WaitText("move the report to another dataset")
 	p.Click("newer")
 	p.WaitText(`there is no column "Quantity"`)
+	p.WaitFor("#shelf-Totals .broken")
+	p.Look("studio-broken")
 	p.Click("Remove sum(Quantity)")
 	p.WaitText("$180,450.00")
 	p.WaitUntil(`document.activeElement.closest("#shelf-Totals")`)

@@ -18,6 +18,8 @@ func stateOf(r *http.Request) viewer.State {
 	name := r.FormValue("prompt")
 	if low, high := r.FormValue("from"), r.FormValue("to"); low+high != "" {
 		state.Params[name] = append(state.Params[name], low+query.RangeMark+high)
+	} else if periods := r.Form["period"]; periods != nil { // such as "last month", which typed dates replace
+		state.Params[name] = append(state.Params[name], periods...)
 	}
 	if typed := web.Lines(r.Form, "typed"); typed != nil {
 		state.Params[name] = append(state.Params[name], typed...)

@@ -38,16 +38,12 @@ func (d *Draft) Setting(name string) (report.Setting, error) {
 
 // SetPrompt gives a prompt its label and its default. Nothing changes if a value does not suit it.
 func (d *Draft) SetPrompt(name, label string, values []string) error {
-	setting, err := d.Setting(name)
-	if err != nil {
-		return err
+	i := d.Prompts.Index(name)
+	if i < 0 {
+		return errGone
 	}
-	prompt := &d.Prompts[d.Prompts.Index(name)]
-	check := query.Question{Query: query.Query{Measures: query.Items("count()")}}
-	if setting.Listed {
-		check.Selections = []query.Selection{{Name: name, Field: prompt.Field, Values: values}}
-	}
-	if _, err := d.source.Ask(check); err != nil {
+	prompt := &d.Prompts[i]
+	if _, err := (report.Document{Prompts: report.Prompts{*prompt}}).Settings(d.scope, report.Params{name: values}); err != nil {
 		return fault.InField("default", "%w", err)
 	}
 	if prompt.Label, prompt.Default = label, values; label == query.Readable(name) {

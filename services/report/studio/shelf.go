@@ -49,17 +49,29 @@ type Chip struct {
 	// Type is "" for a formula that is wrong.
 	Type       table.Type
 	Descending bool
+	Problem    error
+}
+
+// promptedScope lets formulas read the prompts. A wrong prompt shows in the preview.
+func (d *Draft) promptedScope() formula.Scope {
+	scope := d.scope
+	settings, _ := d.Settings(scope, nil)
+	scope.Prompts = d.Question(*d.List(), settings).Prompts
+	return scope
 }
 
 // Chips describes a shelf.
 func (d *Draft) Chips(shelf Shelf) (chips []Chip) {
+	scope := d.promptedScope()
 	for i, item := range *cmp.Or(d.items(shelf), &[]query.Item{}) {
 		chip := Chip{Item: item, Shelf: shelf, Index: i}
 		text := item.Formula
 		if shelf == Sorting {
 			text, chip.Descending = query.SortKey(text)
 		}
-		if e, err := d.scope.Check(text); err == nil {
+		if e, err := scope.Check(text); err != nil && shelf != Sorting { // which may name a label
+			chip.Problem = err
+		} else if err == nil {
 			chip.Title, chip.Type = query.Heading(e), e.Type
 			chip.describe(e)
 		}

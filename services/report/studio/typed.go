@@ -15,13 +15,7 @@ import (
 // the totals if it is an aggregate. Nothing changes if it is wrong.
 func (d *Draft) Write(shelf Shelf, index int, item query.Item) error {
 	defer d.settle()
-	settings, err := d.Settings(d.scope, nil)
-	if err != nil {
-		return err
-	}
-	scope := d.scope
-	scope.Prompts = d.Question(*d.List(), settings).Prompts
-	e, err := scope.Check(item.Formula)
+	e, err := d.promptedScope().Check(item.Formula)
 	if err != nil {
 		return fault.InField("formula", "%w", err)
 	}

@@ -3,6 +3,7 @@ import { find } from "./dom.js";
 import { notify } from "./notices.js";
 
 const slowAfter = 250;
+const retryAfter = 2000;
 
 /** @type {Set<unknown>} */
 const pending = new Set();
@@ -66,4 +67,12 @@ export function reportFailure(status, contentType, body) {
 
 document.addEventListener("htmx:error", ({ detail: { ctx } }) => {
   if (ctx && ctx.text === undefined) reportFailure(0, null, "");
+});
+
+// A page that is waiting for slow work goes on asking through a restart of the server.
+document.addEventListener("htmx:finally:request", ({ detail: { ctx } }) => {
+  const poll = ctx.sourceElement;
+  if (poll.matches('[hx-trigger$="retry"]') && (ctx.response?.status ?? 500) >= 500) {
+    setTimeout(() => poll.isConnected && poll.dispatchEvent(new Event("retry")), retryAfter);
+  }
 });
