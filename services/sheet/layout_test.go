@@ -55,6 +55,7 @@ func TestHeaderIsFound(t *testing.T) {
 		{name: "parts below", content: "city,item,Sales,\n,,net,tax\nOslo,tent,10,2\nRome,pack,25,5\n", leftOut: "2 extra heading",
 			table: "city:text|item:text|Sales net:integer|Sales tax:integer / Oslo|tent|10|2 / Rome|pack|25|5"},
 		{name: "units", content: strings.Replace(sales, "\n", "\n,-,EUR\n", 1), table: salesTable, leftOut: "2 extra heading"},
+		{name: "one unit among dashes", content: strings.Replace(sales, "\n", "\n-,,$\n", 1), table: salesTable, leftOut: "2 extra heading"},
 		{name: "rule", content: strings.Replace(sales, "\n", "\n----,----,------\n", 1), table: salesTable, leftOut: "2 extra heading"},
 		{name: "a first row with a word is data", content: "city,amount\nBonn,tbd\nOslo,10\nRome,25\n",
 			table: "city:text|amount:text / Bonn|tbd / Oslo|10 / Rome|25", note: `"tbd" on line 2`},

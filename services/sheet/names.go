@@ -63,7 +63,7 @@ func (l *layout) isUnits(r row) bool {
 			return false
 		}
 	}
-	return l.width > 1 && slices.Contains(l.classes, figure) && (units > 1 || r.first() > 0)
+	return l.width > 1 && slices.Contains(l.classes, figure) && (units > 1 || r.first() > 0 || (units > 0 && r.at(0).text == "-"))
 }
 
 // joinHeadings mends the names that are missing or repeated from two rows of headings, where an upper one spans the
