@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/url"
 	"runtime/debug"
+	"time"
 
 	"github.com/go-chi/chi/v5"
 	"github.com/go-chi/chi/v5/middleware"
@@ -81,9 +82,27 @@ type limitedBody struct {
 
 func limitBody(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		whole := r.Body
+		r.Body = io.NopCloser(whole) // the server closes it
 		AllowBody(w, r, MaxBody)
 		next.ServeHTTP(w, r)
+		if r.ContentLength != 0 && r.Header.Get("Expect") == "" {
+			drain(w, whole)
+		}
 	})
+}
+
+// drain reads what a handler left of a body, within reason. A client that is still sending would else get a broken
+// connection in place of the reason for its refusal.
+func drain(w http.ResponseWriter, body io.Reader) {
+	const mostBytes, patience = 32 << 20, 2 * time.Second
+	control := http.NewResponseController(w)
+	if control.SetReadDeadline(time.Now().Add(patience)) != nil {
+		return
+	}
+	if _, err := io.CopyN(io.Discard, body, mostBytes); errors.Is(err, io.EOF) {
+		_ = control.SetReadDeadline(time.Time{}) // the connection goes on to other requests
+	}
 }
 
 // AllowBody replaces the limit on the request's body. A handler that takes uploads calls it before reading.

@@ -18,11 +18,13 @@ globalThis.probe = (() => {
     );
   }
 
-  const settled = () => document.readyState === "complete" && !("busy" in document.documentElement.dataset);
+  // Until then the page's scripts may not be listening.
+  const loaded = () => document.readyState === "complete";
+  const settled = () => loaded() && !("busy" in document.documentElement.dataset);
 
   // Returns a point at which a click would reach the element, if there is one now.
   function aim(element) {
-    if (!element || element.disabled || document.readyState !== "complete") return null;
+    if (!element || element.disabled || !loaded()) return null;
     for (const block of ["nearest", "center"]) {
       element.scrollIntoView({ block, inline: "nearest" });
       const box = element.getClientRects()[0];
@@ -38,13 +40,13 @@ globalThis.probe = (() => {
     settled,
     aimAtName: (name) => aim(named("a, button, summary, input[type=checkbox], input[type=radio], [role=button]", name)),
     aimAt: (selector) => aim(all(selector)[0]),
-    exists: (selector) => document.querySelector(selector) !== null,
-    shows: (text) => squeeze(document.body.innerText).includes(squeeze(text)),
+    exists: (selector) => loaded() && document.querySelector(selector) !== null,
+    shows: (text) => loaded() && squeeze(document.body.innerText).includes(squeeze(text)),
     texts: (selector) => [...document.querySelectorAll(selector)].filter(visible).map((element) => squeeze(element.innerText)),
     value: (label) => field(label)?.value,
     selectAllOf(label) {
       const input = field(label);
-      if (!input || document.readyState !== "complete") return false;
+      if (!input || !loaded()) return false;
       input.focus();
       input.select();
       return document.activeElement === input;
@@ -52,7 +54,7 @@ globalThis.probe = (() => {
     choose(label, text) {
       const select = field(label);
       const option = [...(select?.options ?? [])].find((each) => squeeze(each.text) === text || each.value === text);
-      if (!option) return false;
+      if (!option || !loaded()) return false;
       option.selected = true;
       for (const type of ["input", "change"]) select.dispatchEvent(new Event(type, { bubbles: true }));
       return true;
