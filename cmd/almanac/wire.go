@@ -90,7 +90,7 @@ func (c *ServeCmd) newHandler(n *node, s stores, publicURL *url.URL) (http.Handl
 	dataPages := data.Handlers{Datasets: n.datasets, Library: n.library, Answers: n.answers}
 	viewerPages := viewer.Handlers{Library: n.library, Reports: n.reports}
 	studioPages := studio.Handlers{Library: n.library, Answers: n.answers}
-	libraryPages := library.Handlers{Library: n.library, People: n.people, Pages: map[string]library.Page{
+	libraryPages := library.Handlers{Library: n.library, People: n.people, Pages: map[string]web.ObjectHandler{
 		dataset.Kind: dataPages.Page, report.Kind: viewerPages.Page,
 	}}
 	return handlers.Site{

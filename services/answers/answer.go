@@ -29,13 +29,12 @@ func (s *Source) Ask(question query.Question) (*Answer, error) {
 }
 
 // Read runs a question whose answer is known to be short, and returns all of it.
-func (s *Source) Read(ctx context.Context, question query.Question) (table.Shape, []table.Row, error) {
+func (s *Source) Read(ctx context.Context, question query.Question) ([]table.Row, error) {
 	answer, err := s.Ask(question)
 	if err != nil {
-		return table.Shape{}, nil, err
+		return nil, err
 	}
-	rows, err := table.Collect(answer.Stream(ctx).Rows)
-	return answer.Shape, rows, err
+	return table.Collect(answer.Stream(ctx).Rows)
 }
 
 func (s *Source) answer(plan query.Plan) *Answer {

@@ -100,15 +100,6 @@ func (s *Source) Scope() formula.Scope { return s.table.Scope }
 // AlsoNamed lets formulas call the source by a name that it had before it was renamed.
 func (s *Source) AlsoNamed(name string) { s.table.Tables = append(s.table.Tables, name) }
 
-// Preview is FirstRows of a dataset that the actor may view.
-func (s *Service) Preview(ctx context.Context, who actor.Actor, object content.Object, limit int) (table.Result, error) {
-	source, err := s.OpenByID(ctx, who, object.ID)
-	if err != nil {
-		return table.Result{}, err
-	}
-	return source.FirstRows(ctx, limit), nil
-}
-
 // FirstRows returns the source's first rows, in the order in which they were loaded.
 func (s *Source) FirstRows(ctx context.Context, count int) table.Result {
 	return s.answer(query.FirstRows(s.table, int64(count))).Stream(ctx)

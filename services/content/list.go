@@ -53,6 +53,16 @@ func (l *Library) Folders(ctx context.Context, a actor.Actor, right Right) ([]Ob
 	return append([]Object{personal}, folders...), err
 }
 
+// ChooseFolder returns the first of the preferred ids that is among the folders, or else that of the first folder.
+func ChooseFolder(folders []Object, preferred ...string) string {
+	for _, id := range preferred {
+		if slices.ContainsFunc(folders, func(folder Object) bool { return folder.ID == id }) {
+			return id
+		}
+	}
+	return folders[0].ID
+}
+
 // notPrying keeps other users' private work out of the lists that an administrator is shown unasked.
 // Its argument is the actor's id.
 func notPrying(a actor.Actor) string {

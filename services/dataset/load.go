@@ -39,12 +39,8 @@ func Load(ctx context.Context, loader *engine.Engine, file sheet.File, options s
 func RowsIn(ctx context.Context, loader *engine.Engine, path string, columns []table.Column, limit int64) table.Result {
 	return table.Result{
 		Shape: table.Shape{Columns: columns, Dimensions: len(columns)},
-		Rows:  loader.Query(ctx, fmt.Sprintf("SELECT * FROM %s LIMIT %d", parquetAt(path), limit)),
+		Rows:  loader.Query(ctx, fmt.Sprintf("SELECT * FROM %s LIMIT %d", engine.ReadParquet(path), limit)),
 	}
-}
-
-func parquetAt(path string) string {
-	return fmt.Sprintf("read_parquet(%s, hive_partitioning = false)", engine.QuoteText(path))
 }
 
 // valueWriter hands values to the engine as CSV that leaves it nothing to guess. Each value ends with a comma, so

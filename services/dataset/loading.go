@@ -64,7 +64,7 @@ func (s *Service) loadOver(ctx context.Context, a actor.Actor, previous *content
 	before, err := DataOf(*previous)
 	types := map[string]table.Type{}
 	for _, name := range result.Reading.Empty {
-		if at := columnIndex(before.Columns, name); at >= 0 && before.Columns[at].Type != table.Text && d.TypeOf(name) == "" {
+		if at := table.ColumnIndex(before.Columns, name); at >= 0 && before.Columns[at].Type != table.Text && d.TypeOf(name) == "" {
 			types[name] = before.Columns[at].Type
 		}
 	}

@@ -24,7 +24,7 @@ type parquetColumn struct {
 // readParquet fills in the reading of a Parquet file, and returns the SQL that selects its rows.
 func readParquet(ctx context.Context, loader *engine.Engine, path string, options sheet.Options, reading *sheet.Reading) (string, error) {
 	reading.Keyed = true
-	source := parquetAt(path)
+	source := engine.ReadParquet(path)
 	described, err := table.Collect(loader.Query(ctx, "SELECT column_name, column_type FROM (DESCRIBE FROM "+source+")"))
 	if err != nil {
 		return "", damaged(ctx, err)

@@ -3,8 +3,6 @@ package dataset
 import (
 	"context"
 	"maps"
-	"slices"
-	"strings"
 	"time"
 
 	"almanac/services/actor"
@@ -65,7 +63,7 @@ func (s *Service) Preview(ctx context.Context, a actor.Actor, id string, options
 	result, loading, err := s.loadOver(ctx, a, p.Replaces, p.Upload, p.Document, p.Run, patience)
 	if columns := result.Reading.Columns; len(columns) > 0 && p.Document.CheckTypes(columns) != nil {
 		// Another sheet, header or file has other columns, and a form has no place for the types of the old ones.
-		maps.DeleteFunc(p.Document.Types, func(name string, _ table.Type) bool { return columnIndex(columns, name) < 0 })
+		maps.DeleteFunc(p.Document.Types, func(name string, _ table.Type) bool { return table.ColumnIndex(columns, name) < 0 })
 		result, loading, err = s.loadOver(ctx, a, p.Replaces, p.Upload, p.Document, p.Run, patience)
 	}
 	if err != nil {
@@ -94,14 +92,14 @@ func (s *Service) compare(ctx context.Context, a actor.Actor, p *Preview) error 
 	}
 	after := p.Reading.Columns
 	for _, old := range before.Columns {
-		if at := columnIndex(after, old.Name); at < 0 {
+		if at := table.ColumnIndex(after, old.Name); at < 0 {
 			p.Changes = append(p.Changes, ColumnChange{Name: old.Name, Before: old.Type})
 		} else if after[at].Type != old.Type {
 			p.Changes = append(p.Changes, ColumnChange{old.Name, old.Type, after[at].Type})
 		}
 	}
 	for _, column := range after {
-		if columnIndex(before.Columns, column.Name) < 0 {
+		if table.ColumnIndex(before.Columns, column.Name) < 0 {
 			p.Changes = append(p.Changes, ColumnChange{Name: column.Name, After: column.Type})
 		}
 	}
@@ -111,10 +109,6 @@ func (s *Service) compare(ctx context.Context, a actor.Actor, p *Preview) error 
 		return p.Refusal
 	}
 	return nil
-}
-
-func columnIndex(columns []table.Column, name string) int {
-	return slices.IndexFunc(columns, func(c table.Column) bool { return strings.EqualFold(c.Name, name) })
 }
 
 func (s Staged) change() content.Change {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"almanac/services/engine"
 	"almanac/services/formula"
 )
 
@@ -44,7 +45,7 @@ func (p *planner) relations(parts []string) string {
 // sourceRows computes what is needed of each source row that passes the filters.
 func (p *planner) sourceRows(parts []string) statement {
 	w := writer{args: p.args}
-	rows := statement{from: readParts(parts)}
+	rows := statement{from: engine.ReadParquet(parts...)}
 	for i, e := range p.dimensions {
 		rows.add(w.value(e), "d", i)
 	}

@@ -192,10 +192,6 @@ func aggregateOfOne(e *formula.Expr, argument string) string {
 	}
 }
 
-func readParts(parts []string) string {
-	return "read_parquet([" + strings.Join(mapped(parts, engine.QuoteText), ", ") + "], hive_partitioning = false)"
-}
-
 func mapped[A, B any](all []A, f func(A) B) []B {
 	result := make([]B, len(all))
 	for i, a := range all {

@@ -51,7 +51,7 @@ func Compile(question Question, source Source) (Plan, error) {
 // FirstRows plans the first rows of a source as they were loaded, with every column.
 func FirstRows(source Source, count int64) Plan {
 	columns := mapped(source.Columns, func(column table.Column) string { return engine.QuoteName(column.Name) })
-	result := statement{columns: append(columns, "0"), from: readParts(source.Parts), limit: &count}
+	result := statement{columns: append(columns, "0"), from: engine.ReadParquet(source.Parts...), limit: &count}
 	shape := table.Shape{Columns: slices.Clone(source.Columns), Dimensions: len(columns)}
 	for i := range shape.Columns {
 		shape.Columns[i].Heading = shape.Columns[i].Name

@@ -36,8 +36,6 @@ const (
 	noRows     = "No rows match."
 )
 
-func heading(column table.Column) string { return cmp.Or(column.Heading, column.Name) }
-
 // dates says when the document was made, and how old its data is.
 func (d Document) dates() []Prompt {
 	const layout = "2 Jan 2006 15:04 MST"
@@ -68,7 +66,7 @@ func (b Block) figures() ([]figure, error) {
 			return nil, err
 		}
 		for i, column := range b.Result.Columns {
-			label := heading(column)
+			label := column.Title()
 			switch {
 			case len(row.Values) == 1:
 				label = cmp.Or(b.Title, label)
@@ -97,14 +95,6 @@ func lines(result table.Result) iter.Seq2[table.Line, error] {
 			}
 		}
 	}
-}
-
-func formatters(columns []table.Column) []table.Formatter {
-	all := make([]table.Formatter, len(columns))
-	for i, column := range columns {
-		all[i] = column.Formatter()
-	}
-	return all
 }
 
 func sum[T int | float64](terms []T) (total T) {

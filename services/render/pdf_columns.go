@@ -51,11 +51,11 @@ type measuredList struct {
 
 // measure reads every row: the widest number may be in the last.
 func (p *pdfPlan) measure(result table.Result) (*measuredList, error) {
-	l := &measuredList{Result: result, formats: formatters(result.Columns)}
+	l := &measuredList{Result: result, formats: table.Formatters(result.Columns)}
 	regular, bold := p.style(typeset.Regular, bodySize, ink), p.style(typeset.Bold, bodySize, ink)
 	for i, column := range result.Columns[result.Groups:] {
 		l.columns = append(l.columns, listColumn{
-			source: result.Groups + i, heading: heading(column), measure: result.Groups+i >= result.Dimensions,
+			source: result.Groups + i, heading: column.Title(), measure: result.Groups+i >= result.Dimensions,
 			wraps: column.Type == table.Text, slot: slot{right: result.AlignsRight(result.Groups + i)},
 		})
 	}

@@ -64,7 +64,7 @@ func (l *sheetList) nextSheet() (err error) {
 	}
 	l.sheet.startRow(0, 1)
 	for _, column := range l.Columns {
-		l.sheet.text(heading(column), cellStyle{emphasis: columnHeadings, right: column.Type.IsNumber()})
+		l.sheet.text(column.Title(), cellStyle{emphasis: columnHeadings, right: column.Type.IsNumber()})
 	}
 	if l.Groups > 0 {
 		l.sheet.text("Row type", cellStyle{emphasis: columnHeadings})
@@ -116,7 +116,7 @@ func (l *sheetList) write(line table.Line) error {
 // sheetWidths reads every row, because Excel shows a number that is too wide for its column as ####.
 func sheetWidths(result table.Result) ([]int, error) {
 	const filterButton, margin, excelsWidest = 3, 2, 255
-	formats, widths := formatters(result.Columns), make([]int, len(result.Columns))
+	formats, widths := table.Formatters(result.Columns), make([]int, len(result.Columns))
 	var shown []byte
 	for row, err := range result.Rows {
 		if err != nil {
@@ -140,7 +140,7 @@ func sheetWidths(result table.Result) ([]int, error) {
 		if column.Type == table.Text {
 			widths[i] = min(widths[i], widestText)
 		}
-		named := min(characterWidth([]byte(heading(column))), widestText) + filterButton
+		named := min(characterWidth([]byte(column.Title())), widestText) + filterButton
 		widths[i] = min(max(widths[i]+widths[i]/8, named, len("FALSE"))+margin, excelsWidest) // bold is wider
 	}
 	if result.Groups > 0 {

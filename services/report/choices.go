@@ -37,7 +37,7 @@ func (s *Service) Choices(ctx context.Context, who actor.Actor, object content.O
 	}
 	choices := Choices{Setting: report.settings[index]}
 	c := &chooser{opened: report, prompt: report.Prompts[index], search: strings.TrimSpace(search)}
-	if err := c.gather(ctx, s.MayViewSource(ctx, who, object)); err != nil {
+	if err := c.gather(ctx); err != nil {
 		return Choices{}, err
 	}
 	for _, value := range c.found[:min(len(c.found), MaxChoices)] {
@@ -55,7 +55,7 @@ type chooser struct {
 	found  []table.Value
 }
 
-func (c *chooser) gather(ctx context.Context, seesSource bool) error {
+func (c *chooser) gather(ctx context.Context) error {
 	// A headcount of everybody beside a list of one's own rows must not put everybody's values on offer.
 	drawnOn := Figure
 	if slices.ContainsFunc(c.Blocks, func(block Block) bool { return block.Type == List }) {
@@ -71,7 +71,7 @@ func (c *chooser) gather(ctx context.Context, seesSource bool) error {
 			return err
 		}
 		// A top ten of customers, or one without small groups, has hidden the other names on purpose.
-		if column := answer.DimensionOf(c.prompt.Field); column >= 0 && answer.Shape.Cut && !seesSource {
+		if column := answer.DimensionOf(c.prompt.Field); column >= 0 && answer.Shape.Cut && !c.seesSource() {
 			if err := c.takeShown(answer.Stream(ctx), column); err != nil {
 				return err
 			}
@@ -114,7 +114,7 @@ func (c *chooser) takeWithin(ctx context.Context, filters [][]query.Item) error 
 		}
 		question.Filters = query.Items(fmt.Sprintf("contains(concat(%s), %s)", field, formula.QuoteText(c.search)))
 	}
-	_, rows, err := c.source.Read(ctx, question)
+	rows, err := c.source.Read(ctx, question)
 	for _, row := range rows {
 		c.take(row.Values[0])
 	}

@@ -17,7 +17,7 @@ func (s *Service) SaveAs(ctx context.Context, who actor.Actor, object content.Ob
 	if err != nil {
 		return content.Object{}, err
 	}
-	if !s.MayViewSource(ctx, who, object) {
+	if !report.seesSource() {
 		return content.Object{}, fault.New(fault.Forbidden, "saving a report of your own needs the right to view its dataset, and you may only run this one")
 	}
 	for i, setting := range report.settings {
@@ -34,11 +34,8 @@ func (s *Service) SaveAs(ctx context.Context, who actor.Actor, object content.Ob
 
 // MayViewSource reports whether the actor may view the report's source, as they must to save one like it.
 func (s *Service) MayViewSource(ctx context.Context, who actor.Actor, object content.Object) bool {
-	document, err := Decode(object.Document)
-	if err == nil {
-		_, err = s.library.GetByID(ctx, who, document.Source)
-	}
-	return err == nil
+	report, err := s.openSource(ctx, who, object)
+	return err == nil && report.seesSource()
 }
 
 // SortFirstBy puts one of the block's columns before its other sort keys.

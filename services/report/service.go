@@ -81,7 +81,17 @@ type opened struct {
 	settings []Setting
 }
 
+func (o opened) seesSource() bool { return o.source.Object.Right >= content.View }
+
 func (s *Service) open(ctx context.Context, who actor.Actor, object content.Object, params Params) (o opened, err error) {
+	if o, err = s.openSource(ctx, who, object); err == nil {
+		o.settings, err = o.Settings(o.source.Scope(), params)
+	}
+	return o, err
+}
+
+// openSource is open without the prompts' settings.
+func (s *Service) openSource(ctx context.Context, who actor.Actor, object content.Object) (o opened, err error) {
 	if object.Kind != Kind {
 		return o, fault.New(fault.Invalid, "%s is a %s, and only a report can be run", object.Path, object.Kind)
 	}
@@ -92,8 +102,7 @@ func (s *Service) open(ctx context.Context, who actor.Actor, object content.Obje
 		return o, err
 	}
 	o.source.AlsoNamed(FormerName(object))
-	o.settings, err = o.Settings(o.source.Scope(), params)
-	return o, err
+	return o, nil
 }
 
 // StartPath is Start for the report at a path.
@@ -165,7 +174,7 @@ func (s *Service) Wait(ctx context.Context, who actor.Actor, run Run, page int64
 
 // IsOutdated reports whether the report or its data has changed since the run began.
 func (s *Service) IsOutdated(ctx context.Context, who actor.Actor, run Run) bool {
-	report, err := s.open(ctx, who, run.Report, nil)
+	report, err := s.openSource(ctx, who, run.Report)
 	return err != nil || run.Version != run.Report.Version || !run.DataAsOf.Equal(report.source.LoadedAt)
 }
 

@@ -64,7 +64,7 @@ func (o Options) Check() error {
 // CheckTypes returns an error if Types names a column that is not among columns.
 func (o Options) CheckTypes(columns []table.Column) error {
 	for _, name := range slices.Sorted(maps.Keys(o.Types)) {
-		if !slices.ContainsFunc(columns, func(c table.Column) bool { return strings.EqualFold(c.Name, name) }) {
+		if table.ColumnIndex(columns, name) < 0 {
 			return fault.InField("types", "types names the column %q, which the file does not have", name)
 		}
 	}

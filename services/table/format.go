@@ -90,6 +90,15 @@ func (c Column) Formatter() Formatter {
 	return func(dst []byte, v Value) []byte { return append(dst, v.text...) }
 }
 
+// Formatters returns the formatter of each column.
+func Formatters(columns []Column) []Formatter {
+	all := make([]Formatter, len(columns))
+	for i, column := range columns {
+		all[i] = column.Formatter()
+	}
+	return all
+}
+
 func appendBoolean(dst []byte, v Value) []byte {
 	switch v.text {
 	case "true":

@@ -36,11 +36,7 @@ type Outline struct {
 
 // NewOutline starts an outline with no group open.
 func NewOutline(shape Shape) *Outline {
-	outline := &Outline{shape: shape}
-	for _, column := range shape.Columns[:shape.Groups] {
-		outline.formats = append(outline.formats, column.Formatter())
-	}
-	return outline
+	return &Outline{shape: shape, formats: Formatters(shape.Columns[:shape.Groups])}
 }
 
 // Open returns the headings of the groups that the last row left open, outermost first, without their Values.

@@ -1,8 +1,10 @@
 package table
 
 import (
+	"cmp"
 	"iter"
 	"slices"
+	"strings"
 )
 
 // MaxDigits is the most digits that an exact number can have.
@@ -26,6 +28,14 @@ type Column struct {
 	Format  Format `json:"format,omitzero"`
 }
 
+// Title returns what people read above the column.
+func (c Column) Title() string { return cmp.Or(c.Heading, c.Name) }
+
+// ColumnIndex returns the place of the column with that name, in any case, or -1.
+func ColumnIndex(columns []Column, name string) int {
+	return slices.IndexFunc(columns, func(c Column) bool { return strings.EqualFold(c.Name, name) })
+}
+
 // Shape describes a result's rows.
 type Shape struct {
 	// Columns are the dimensions, then the measures.
@@ -43,8 +53,8 @@ type Shape struct {
 // opens the row, and so reads as its name.
 func (s Shape) AlignsRight(index int) bool {
 	column := s.Columns[index]
-	isCode := column.Type == Integer && !column.NumberStyle().Thousands
-	return column.Type.IsNumber() && (index != s.Groups || !isCode)
+	isName := index == s.Groups && column.Type == Integer && !column.NumberStyle().Thousands
+	return column.Type.IsNumber() && !isName
 }
 
 // Row is one row of a result.

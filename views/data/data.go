@@ -5,8 +5,6 @@ import (
 	"net/url"
 	"strconv"
 
-	"github.com/dustin/go-humanize"
-
 	"almanac/services/content"
 	"almanac/services/dataset"
 	"almanac/services/sheet"
@@ -58,15 +56,8 @@ func crumbsTo(object *content.Object) []ui.Link {
 	return crumbs
 }
 
-func count(n int64, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return humanize.Comma(n) + " " + noun
-}
-
 func size(rows int64, columns []table.Column) string {
-	text := count(rows, "row") + " · " + count(int64(len(columns)), "column")
+	text := ui.Counted(rows, "row") + " · " + ui.Counted(int64(len(columns)), "column")
 	if rows > dataset.PreviewRows {
 		text += " · the first " + strconv.Itoa(dataset.PreviewRows) + " are shown"
 	}

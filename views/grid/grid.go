@@ -2,7 +2,6 @@
 package grid
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -59,10 +58,7 @@ const (
 
 func (g Grid) lines() (lines []line) {
 	outline, finder := table.NewOutline(g.Shape), report.NewFinder(g.Sought, g.Shape)
-	formats, numeric := make([]table.Formatter, len(g.Columns)), make([]bool, len(g.Columns))
-	for i, column := range g.Columns {
-		formats[i], numeric[i] = column.Formatter(), g.AlignsRight(i)
-	}
+	formats := table.Formatters(g.Columns)
 	var continued []table.Line
 	if g.Before != nil {
 		outline.Next(*g.Before)
@@ -83,7 +79,7 @@ func (g Grid) lines() (lines []line) {
 			drawn.label = g.highlight(from.Label, from.Kind == table.Heading && finder.InText(from.Label))
 			for at := g.firstCell(from.Kind); at < len(g.Columns); at++ {
 				shown := formats[at].Text(from.Values[at])
-				drawn.cells = append(drawn.cells, cell{g.highlight(shown, finder.InCell(at, from.Values[at])), cellClass(numeric[at], shown)})
+				drawn.cells = append(drawn.cells, cell{g.highlight(shown, finder.InCell(at, from.Values[at])), cellClass(g.AlignsRight(at), shown)})
 			}
 			lines = append(lines, drawn)
 		}
@@ -129,8 +125,6 @@ func (g Grid) highlight(shown string, found bool) text {
 	}
 	return text{match: shown}
 }
-
-func heading(column table.Column) string { return cmp.Or(column.Heading, column.Name) }
 
 // direction is the value of aria-sort, or "" for a column that is not sorted by.
 func (g Grid) direction(column int) string {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/a-h/templ"
+	"github.com/dustin/go-humanize"
 
 	"almanac/services/actor"
 	"almanac/services/fault"
@@ -57,4 +58,12 @@ func Message(err error) string {
 		return strings.ToUpper(message[:1]) + message[1:]
 	}
 	return message
+}
+
+// Counted returns a number with its noun, such as "1 row" or "1,200 rows".
+func Counted(count int64, noun string) string {
+	if count != 1 {
+		noun += "s"
+	}
+	return humanize.Comma(count) + " " + noun
 }

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/a-h/templ"
-	"github.com/dustin/go-humanize"
 
 	"almanac/services/content"
 	"almanac/services/query"
@@ -97,13 +96,6 @@ func except(values url.Values, keys ...string) url.Values {
 		values.Del(key)
 	}
 	return values
-}
-
-func counted(count int64, noun string) string {
-	if count != 1 {
-		noun += "s"
-	}
-	return humanize.Comma(count) + " " + noun
 }
 
 func paragraphs(text string) []string { return strings.Split(strings.TrimSpace(text), "\n\n") }

@@ -21,20 +21,18 @@ func (h Handlers) Page(w http.ResponseWriter, r *http.Request, object content.Ob
 	if page.Document, err = dataset.Decode(object.Document); err != nil {
 		return err
 	}
-	if page.Data, err = dataset.DataOf(object); err != nil {
-		return err
-	}
 	if page.Reading, err = dataset.ReadingOf(object); err != nil {
 		return err
 	}
 	if page.Uses, err = h.Library.UsedBy(ctx, who, object.ID); err != nil {
 		return err
 	}
-	first, err := h.Answers.Preview(ctx, who, object, dataset.PreviewRows)
+	source, err := h.Answers.OpenByID(ctx, who, object.ID)
 	if err != nil {
 		return err
 	}
-	if page.First, err = table.Collect(first.Rows); err != nil {
+	page.Data = source.Data
+	if page.First, err = table.Collect(source.FirstRows(ctx, dataset.PreviewRows).Rows); err != nil {
 		return err
 	}
 	return web.Render(w, r, http.StatusOK, view.DatasetPage(page))

@@ -2,7 +2,6 @@ package data
 
 import (
 	"net/http"
-	"slices"
 	"strings"
 	"time"
 
@@ -27,10 +26,7 @@ func (h Handlers) uploadShow(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	if form.Replaces == nil {
-		form.Place.FolderID = form.Folders[0].ID // the personal one
-		if slices.ContainsFunc(form.Folders, func(folder content.Object) bool { return folder.ID == form.FolderID }) {
-			form.Place.FolderID = form.FolderID
-		}
+		form.Place.FolderID = content.ChooseFolder(form.Folders, form.FolderID)
 		if form.Place.Name, err = h.Library.FreeName(r.Context(), web.Actor(r), form.Place.FolderID, form.Name()); err != nil {
 			return err
 		}
@@ -43,15 +39,15 @@ func (h Handlers) uploadPreview(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	preview, err := h.Datasets.Preview(r.Context(), web.Actor(r), chi.URLParam(r, "id"), &options, patience)
-	if err != nil {
-		return err
-	}
-	return web.Render(w, r, http.StatusOK, view.Reading(preview))
+	return h.showReading(w, r, &options)
 }
 
 func (h Handlers) uploadAwait(w http.ResponseWriter, r *http.Request) error {
-	preview, err := h.Datasets.Preview(r.Context(), web.Actor(r), chi.URLParam(r, "id"), nil, patience)
+	return h.showReading(w, r, nil)
+}
+
+func (h Handlers) showReading(w http.ResponseWriter, r *http.Request, options *sheet.Options) error {
+	preview, err := h.Datasets.Preview(r.Context(), web.Actor(r), chi.URLParam(r, "id"), options, patience)
 	if err != nil {
 		return err
 	}
@@ -97,7 +93,7 @@ func (h Handlers) uploadSave(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	form.Place, form.Err = place, refusal
-	return web.Render(w, r, web.Status(refusal), view.PreviewBody(form))
+	return web.RenderForm(w, r, refusal, view.PreviewBody(form))
 }
 
 func (h Handlers) formOf(r *http.Request, options *sheet.Options) (form view.Form, err error) {

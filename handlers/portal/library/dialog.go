@@ -29,12 +29,8 @@ func (h Handlers) offerFolders(r *http.Request, form *views.Form) error {
 			form.Folders = append(form.Folders, folder)
 		}
 	}
-	switch {
-	case holds(form.Folders, form.FolderID):
-	case holds(form.Folders, form.Object.ParentID):
-		form.FolderID = form.Object.ParentID
-	case len(form.Folders) > 0:
-		form.FolderID = form.Folders[0].ID
+	if len(form.Folders) > 0 {
+		form.FolderID = content.ChooseFolder(form.Folders, form.FolderID, form.Object.ParentID)
 	}
 	return nil
 }

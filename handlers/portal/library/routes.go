@@ -11,15 +11,12 @@ import (
 	"almanac/services/identity"
 )
 
-// Page answers with the page of an object that the user may see.
-type Page func(w http.ResponseWriter, r *http.Request, object content.Object) error
-
 // Handlers serves the library to signed-in users.
 type Handlers struct {
 	Library *content.Library
 	People  *identity.Service
 	// Pages has the page of each kind of object other than a folder.
-	Pages map[string]Page
+	Pages map[string]web.ObjectHandler
 }
 
 // Routes adds the library's addresses.
@@ -29,33 +26,22 @@ func (h Handlers) Routes(r chi.Router) {
 	r.Get("/library/*", web.Handle(h.objectShow))
 	r.Get("/search", web.Handle(h.searchShow))
 	r.Get("/bin", web.Handle(h.binShow))
-	r.Get("/objects/{id}/versions", h.withObject(h.versionsShow))
+	r.Get("/objects/{id}/versions", web.HandleObject(h.Library, h.versionsShow))
 	r.Post("/objects/{id}/favourite", web.Handle(h.objectFavourite))
 
 	// GET draws each dialog, and POST acts on it.
 	for action, dialog := range map[string]http.HandlerFunc{
-		"new-folder": h.withObject(h.folderCreate),
-		"rename":     h.withObject(h.objectRename),
-		"move":       h.withObject(h.objectMove),
-		"copy":       h.withObject(h.objectCopy),
-		"delete":     h.withObject(h.objectDelete),
-		"access":     h.withObject(h.accessEdit),
-		"revert":     h.withObject(h.versionRestore),
+		"new-folder": web.HandleObject(h.Library, h.folderCreate),
+		"rename":     web.HandleObject(h.Library, h.objectRename),
+		"move":       web.HandleObject(h.Library, h.objectMove),
+		"copy":       web.HandleObject(h.Library, h.objectCopy),
+		"delete":     web.HandleObject(h.Library, h.objectDelete),
+		"access":     web.HandleObject(h.Library, h.accessEdit),
+		"revert":     web.HandleObject(h.Library, h.versionRestore),
 		"restore":    web.Handle(h.binRestore),
 		"purge":      web.Handle(h.binPurge),
 	} {
 		r.Get("/objects/{id}/"+action, dialog)
 		r.Post("/objects/{id}/"+action, dialog)
 	}
-}
-
-// withObject fetches the object that the address names by id.
-func (h Handlers) withObject(page Page) http.HandlerFunc {
-	return web.Handle(func(w http.ResponseWriter, r *http.Request) error {
-		object, err := h.Library.GetByID(r.Context(), web.Actor(r), chi.URLParam(r, "id"))
-		if err != nil {
-			return err
-		}
-		return page(w, r, object)
-	})
 }

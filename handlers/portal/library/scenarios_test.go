@@ -57,7 +57,7 @@ func newSite(t *testing.T) *site {
 	}
 	router := chi.NewRouter()
 	library.Handlers{
-		Library: s.library, People: identity.New(stores.DB, stores.Shared), Pages: map[string]library.Page{"dataset": page, "report": page},
+		Library: s.library, People: identity.New(stores.DB, stores.Shared), Pages: map[string]web.ObjectHandler{"dataset": page, "report": page},
 	}.Routes(router)
 	s.router = router
 	s.apply(map[string]string{

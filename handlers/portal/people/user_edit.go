@@ -89,7 +89,7 @@ func (h Handlers) userAttribute(w http.ResponseWriter, r *http.Request) error {
 	}
 	form := func(err error) templ.Component { return view.EditAttribute(user, typed, known, err) }
 	return submit(w, r, form, func() error {
-		values := slices.DeleteFunc(strings.Split(typed.Values, "\n"), func(line string) bool { return strings.TrimSpace(line) == "" })
+		values := web.Lines(r.PostForm, "values")
 		for name := range user.Attributes {
 			if !typed.Editing && strings.EqualFold(name, typed.Name) {
 				return fault.InField("attribute", "this user already has %q; edit it instead", name)

@@ -3,7 +3,6 @@ package studio
 import (
 	"cmp"
 	"net/http"
-	"slices"
 
 	"almanac/handlers/web"
 	"almanac/services/content"
@@ -21,10 +20,6 @@ func (h Handlers) saveForm(w http.ResponseWriter, r *http.Request, view views.Vi
 		return errEmpty
 	}
 	ctx, who := r.Context(), web.Actor(r)
-	personal, err := h.Library.Personal(ctx, who)
-	if err != nil {
-		return err
-	}
 	folders, err := h.Library.Folders(ctx, who, content.Edit)
 	if err != nil {
 		return err
@@ -33,9 +28,7 @@ func (h Handlers) saveForm(w http.ResponseWriter, r *http.Request, view views.Vi
 	if view.Saved != nil {
 		name, folder = view.Saved.Name, view.Saved.ParentID
 	}
-	if !slices.ContainsFunc(folders, func(offered content.Object) bool { return offered.ID == folder }) {
-		folder = personal.ID
-	}
+	folder = content.ChooseFolder(folders, folder)
 	if name, err = h.Library.FreeName(ctx, who, folder, name); err != nil {
 		return err
 	}
@@ -54,7 +47,7 @@ func (h Handlers) saveNew(w http.ResponseWriter, r *http.Request, view views.Vie
 	if err != nil {
 		return err
 	}
-	return web.Render(w, r, web.Status(cause), views.Save(view, change.Name, change.ParentID, folders, cause))
+	return web.RenderForm(w, r, cause, views.Save(view, change.Name, change.ParentID, folders, cause))
 }
 
 func (h Handlers) saveOver(w http.ResponseWriter, r *http.Request, view views.View) error {
@@ -64,7 +57,7 @@ func (h Handlers) saveOver(w http.ResponseWriter, r *http.Request, view views.Vi
 	change := content.Change{ID: view.Saved.ID, BaseVersion: view.Version, Document: view.Finished().Encode()}
 	saved, err := h.Library.Save(r.Context(), web.Actor(r), change)
 	if fault.Is(err, fault.Conflict) || fault.Is(err, fault.Forbidden) {
-		return web.Render(w, r, web.Status(err), views.Refused(view, err))
+		return web.RenderForm(w, r, err, views.Refused(view, err))
 	} else if err != nil {
 		return err
 	}

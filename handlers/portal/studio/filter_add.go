@@ -28,5 +28,5 @@ func askFilter(w http.ResponseWriter, r *http.Request, view views.View, cause er
 	if err != nil {
 		return err
 	}
-	return web.Render(w, r, web.Status(cause), views.Filter(view, field, known, r.Form, cause))
+	return web.RenderForm(w, r, cause, views.Filter(view, field, known, r.Form, cause))
 }

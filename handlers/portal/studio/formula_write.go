@@ -34,7 +34,7 @@ func (h Handlers) formulaWrite(w http.ResponseWriter, r *http.Request, view view
 		err = view.Write(shelf, index, item)
 	}
 	if err != nil {
-		return web.Render(w, r, web.Status(err), views.Formula(view, shelf, index, r.Form, err))
+		return web.RenderForm(w, r, err, views.Formula(view, shelf, index, r.Form, err))
 	}
 	return changed(w, r, view)
 }

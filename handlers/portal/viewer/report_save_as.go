@@ -36,5 +36,5 @@ func (h Handlers) askName(w http.ResponseWriter, r *http.Request, object content
 	if err != nil {
 		return err
 	}
-	return web.Render(w, r, web.Status(cause), viewer.SaveAs(object, stateOf(r).Afresh(), name, folder, folders, cause))
+	return web.RenderForm(w, r, cause, viewer.SaveAs(object, stateOf(r).Afresh(), name, folder, folders, cause))
 }

@@ -7,7 +7,6 @@ import (
 
 	"almanac/handlers/web"
 	"almanac/services/content"
-	"almanac/services/fault"
 	"almanac/services/report"
 	"almanac/views/library"
 	"almanac/views/viewer"
@@ -19,10 +18,8 @@ const patience = time.Second
 // Page serves a report's own page.
 func (h Handlers) Page(w http.ResponseWriter, r *http.Request, object content.Object) error {
 	view, err := h.show(r, object)
-	if fault.Is(err, fault.Internal) {
-		return err
-	} else if err != nil {
-		return web.Render(w, r, web.Status(err), viewer.Broken(object, r.URL.RawQuery != "", err))
+	if err != nil {
+		return web.RenderForm(w, r, err, viewer.Broken(object, r.URL.RawQuery != "", err))
 	}
 	view.MaySaveAs = h.Reports.MayViewSource(r.Context(), web.Actor(r), object)
 	return web.Render(w, r, http.StatusOK, viewer.Page(view))

@@ -2,17 +2,15 @@
 package reporttest
 
 import (
-	"archive/tar"
-	"bytes"
 	"path/filepath"
 	"testing"
-	"testing/fstest"
 	"time"
 
 	"almanac/services/actor"
 	"almanac/services/answers"
 	"almanac/services/answers/stored"
 	"almanac/services/content"
+	"almanac/services/content/contenttest"
 	"almanac/services/dataset"
 	"almanac/services/engine"
 	"almanac/services/render"
@@ -58,15 +56,7 @@ func (s Stack) Must(err error) {
 
 // Apply applies a tree of files as the system.
 func (s Stack) Apply(files map[string]string) error {
-	tree := fstest.MapFS{}
-	for path, text := range files {
-		tree[path] = &fstest.MapFile{Data: []byte(text)}
-	}
-	var archive bytes.Buffer
-	writer := tar.NewWriter(&archive)
-	s.Must(writer.AddFS(tree))
-	s.Must(writer.Close())
-	_, err := s.Library.Apply(s.Context(), actor.System, &archive, false)
+	_, err := s.Library.Apply(s.Context(), actor.System, contenttest.Tar(s.T, files), false)
 	return err
 }
 

@@ -148,7 +148,7 @@ func (d *Draft) Preview(ctx context.Context) (Preview, error) {
 // ValuesOf returns the first of a field's values, to suggest in a filter.
 func (d *Draft) ValuesOf(ctx context.Context, field string) (values []string, err error) {
 	question := query.Question{Query: query.Query{Dimensions: query.Items(formula.QuoteName(field)), Limit: new(int64(report.MaxChoices))}}
-	_, rows, err := d.source.Read(ctx, question)
+	rows, err := d.source.Read(ctx, question)
 	for _, row := range rows {
 		if !row.Values[0].IsNull() {
 			values = append(values, row.Values[0].String())
