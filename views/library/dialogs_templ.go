@@ -239,7 +239,7 @@ func Copy(f Form) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if f.Object.Kind == content.Folder {
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "Everything in it that you may see is copied, and the copied reports use the copied data. ")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "Everything in it that you may see is copied, except datasets that you may only view. The copied reports use the copied data. ")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
