@@ -3,7 +3,6 @@ package render
 import (
 	"encoding/json"
 	"io"
-	"math/big"
 
 	"almanac/services/table"
 )
@@ -68,7 +67,7 @@ func (s *jsonStream) result(result table.Result) error {
 	}
 	if result.Totals {
 		s.pending = append(s.pending, `],"grouping":[`...)
-		if err := s.grouping(runs); err != nil {
+		if err := s.grouping(result.Shape, runs); err != nil {
 			return err
 		}
 	}
@@ -76,13 +75,12 @@ func (s *jsonStream) result(result table.Result) error {
 	return nil
 }
 
-func (s *jsonStream) grouping(runs []rolledRun) error {
-	one, masks := big.NewInt(1), map[int]string{}
+func (s *jsonStream) grouping(shape table.Shape, runs []rolledRun) error {
+	masks := map[int]string{}
 	for i, run := range runs {
 		mask, known := masks[run.rolled]
 		if !known {
-			bits := new(big.Int).Lsh(one, uint(run.rolled))
-			mask = bits.Sub(bits, one).String()
+			mask = shape.Grouping(run.rolled)
 			masks[run.rolled] = mask
 		}
 		for row := range run.rows {

@@ -43,6 +43,10 @@ type Shape struct {
 	Dimensions int      `json:"dimensions"`
 	// Groups is how many leading dimensions are shown as headings, not as columns.
 	Groups int `json:"groups,omitempty"`
+	// Across is how many of the last dimensions are a crosstab's columns, in its long form.
+	Across int `json:"across,omitempty"`
+	// Pivot is set for a crosstab's wide form.
+	Pivot *Pivot `json:"pivot,omitempty"`
 	// Totals is true when total rows were asked for.
 	Totals bool `json:"totals,omitempty"`
 	// Cut is true when a limit or a filter on a measure may have left out rows that the totals count.
@@ -61,7 +65,7 @@ func (s Shape) AlignsRight(index int) bool {
 type Row struct {
 	Values []Value
 	// Rolled is how many of the last dimensions are totalled over, and so null: 0 for an ordinary row, all of
-	// them for the grand total.
+	// them for the grand total. Where dimensions run across, Shape.Kept reads it.
 	Rolled int
 }
 
