@@ -6,6 +6,7 @@ import (
 	"iter"
 	"time"
 
+	"almanac/services/chart"
 	"almanac/services/table"
 )
 
@@ -16,6 +17,9 @@ type Document struct {
 	// Made is when the report ran, and DataAsOf when its data was loaded. Each is shown in its own zone, unless zero.
 	Made, DataAsOf time.Time
 	Blocks         []Block
+	Page           Page
+	// Logo is a PNG or JPEG file for the top of each page, or nil.
+	Logo []byte
 }
 
 // Prompt is a prompt with the values that it was given, as people read them.
@@ -23,11 +27,23 @@ type Prompt struct{ Label, Value string }
 
 // Block is one part of a document: a result, or text.
 type Block struct {
-	Title, Text string
+	Title string
+	// Text is Markdown.
+	Text string
 	// Result is nil for a text block. Its Rows are ranged over more than once, and must be the same each time.
 	Result *table.Result
 	// RowCount is how many rows Result has, totals included.
 	RowCount int64
+	// Wide is a crosstab's wide form, of WideRowCount rows. PDF and XLSX show it in place of Result.
+	Wide         *table.Result
+	WideRowCount int64
+	// Style has the columns of the table that is shown: Wide if there is one, or else Result.
+	Style table.Styler
+	// Chart is drawn from Result, above the table or, with ChartOnly, in place of it.
+	Chart     chart.Options
+	ChartOnly bool
+	// PageBreak starts a new page for each outermost group.
+	PageBreak bool
 }
 
 const (

@@ -11,13 +11,14 @@ import (
 var rows = map[string]int{
 	"fault": 0, "actor": 0, "turns": 0,
 	"table": 1,
-	"store": 2, "engine": 2, "formula": 2, "sheet": 2, "render": 2,
-	"identity": 3, "content": 3, "query": 3,
-	"runs":    4,
-	"dataset": 5,
-	"answers": 6,
-	"report":  7,
-	"demo":    8,
+	"chart": 2,
+	"store": 3, "engine": 3, "formula": 3, "sheet": 3, "render": 3,
+	"identity": 4, "content": 4, "query": 4,
+	"runs":    5,
+	"dataset": 6,
+	"answers": 7,
+	"report":  8,
+	"demo":    9,
 }
 
 // top orders the top-level folders in the same way.

@@ -1,0 +1,84 @@
+package render
+
+import (
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/extension"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
+)
+
+// markdown lacks the parsers of raw HTML, which thus stays text. Cells are aligned by attribute, because the portal
+// allows no inline style.
+var markdown = goldmark.New(
+	goldmark.WithParser(parser.NewParser(
+		parser.WithBlockParsers(without(parser.DefaultBlockParsers(), parser.NewHTMLBlockParser())...),
+		parser.WithInlineParsers(without(parser.DefaultInlineParsers(), parser.NewRawHTMLParser())...),
+		parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...),
+	)),
+	goldmark.WithExtensions(extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute))),
+)
+
+func without(parsers []util.PrioritizedValue, unwanted any) []util.PrioritizedValue {
+	return slices.DeleteFunc(parsers, func(p util.PrioritizedValue) bool { return p.Value == unwanted })
+}
+
+// MarkdownHTML returns a block's text as HTML that is safe to put in a page. Its headings start at h3.
+func MarkdownHTML(source string) string {
+	var html strings.Builder
+	_ = markdown.Renderer().Render(&html, []byte(source), parseMarkdown([]byte(source))) // a Builder cannot fail
+	return html.String()
+}
+
+// topHeading is the level of "# Heading", which is below the document's title and the block's.
+const topHeading = 3
+
+// parseMarkdown leaves only the words of pictures, and of links that do not lead to the web, to mail or within the portal.
+func parseMarkdown(source []byte) ast.Node {
+	root := markdown.Parser().Parse(text.NewReader(source))
+	var unwanted []ast.Node
+	_ = ast.Walk(root, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+		if heading, ok := node.(*ast.Heading); ok && entering {
+			heading.Level = min(heading.Level+topHeading-1, 6)
+		}
+		if address, isLink := addressOf(node, source); entering && (isLink && !isSafe(address) || node.Kind() == ast.KindImage) {
+			unwanted = append(unwanted, node)
+		}
+		return ast.WalkContinue, nil
+	})
+	for _, node := range unwanted {
+		parent := node.Parent()
+		if link, ok := node.(*ast.AutoLink); ok {
+			parent.InsertBefore(parent, node, ast.NewString(link.Label(source)))
+		}
+		for node.HasChildren() {
+			parent.InsertBefore(parent, node, node.FirstChild())
+		}
+		parent.RemoveChild(parent, node)
+	}
+	return root
+}
+
+func addressOf(node ast.Node, source []byte) (address string, isLink bool) {
+	switch link := node.(type) {
+	case *ast.Link:
+		return string(util.URLEscape(link.Destination, true)), true
+	case *ast.AutoLink:
+		address = string(util.URLEscape(link.URL(source), false))
+		if link.AutoLinkType == ast.AutoLinkEmail {
+			address = "mailto:" + address
+		}
+		return address, true
+	}
+	return "", false
+}
+
+func isSafe(address string) bool {
+	parsed, err := url.Parse(address)
+	return err == nil && slices.Contains([]string{"", "http", "https", "mailto"}, parsed.Scheme)
+}
