@@ -17,7 +17,12 @@ npm ci --no-audit --no-fund --ignore-scripts
 from=node_modules
 to=static/vendor
 rm -rf $to
-mkdir -p $to/htmx $to/inter/files $to/lucide
+mkdir -p $to/echarts $to/htmx $to/inter/files $to/lucide
+
+# The "common" build is two thirds the size of the full one, and lacks only heat maps, which js/chart draws from squares.
+echarts=$from/echarts
+cp $echarts/LICENSE $echarts/NOTICE $echarts/licenses/LICENSE-d3 $echarts/dist/echarts.common.min.js $to/echarts/
+cp $from/zrender/LICENSE $to/echarts/LICENSE-zrender
 
 cp $from/htmx.org/LICENSE $from/htmx.org/dist/htmx.min.js $to/htmx/
 

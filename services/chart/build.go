@@ -11,6 +11,9 @@ import (
 
 const advice = "add a filter, or keep the largest with top(...)"
 
+// mostBare is how many horizontal bars surely have room for their values.
+const mostBare = 30
+
 // Build describes the chart of a result's ordinary rows. When they cannot be drawn truly it returns an Invalid error,
 // whose message belongs in place of the chart.
 func Build(o Options, result table.Result) (Chart, error) {
@@ -30,12 +33,12 @@ func Build(o Options, result table.Result) (Chart, error) {
 	noun := nouns[o.Chart]
 	c.Summary = strings.ToUpper(noun[:1]) + noun[1:] + " of " + titles(c.Measures, " and ") +
 		" by " + titles(result.Columns[:result.Dimensions], " and ")
-	if err := c.addSeries(split); err != nil {
-		return Chart{}, err
-	}
+	c.addSeries(split)
 	if err := c.addPoints(rows, axis, split); err != nil {
 		return Chart{}, err
 	}
+	c.Bare = c.Horizontal && len(c.Series) == 1 && len(c.Categories) <= mostBare
+	c.ShowValues = c.ShowValues || c.Bare
 	return c, c.addScales()
 }
 
@@ -82,14 +85,14 @@ func (c *Chart) arrange(shape table.Shape, rows [][]table.Value) (axis, split *m
 		cut = shape.Down()
 	}
 	axis, split = membersOf(shape.Columns[:cut], 0, rows), membersOf(shape.Columns[cut:shape.Dimensions], cut, rows)
-	most, things := MaxSeries, "series"
-	switch count := len(split.all); {
-	case c.is(Pie) && len(axis.all) > most:
-		return nil, nil, tooMany(len(axis.all), most, "slices")
+	from, to := c.plotted()
+	switch series := (to - from) * len(split.all); {
+	case c.is(Pie) && len(axis.all) > MaxSeries:
+		return nil, nil, tooMany(len(axis.all), MaxSeries, "slices")
 	case c.is(Heatmap) && len(axis.all) > MaxHeatRows:
 		return nil, nil, tooMany(len(axis.all), MaxHeatRows, "rows")
-	case !c.is(Heatmap) && count > most:
-		return nil, nil, tooMany(count, most, things)
+	case !c.is(Heatmap) && series > MaxSeries:
+		return nil, nil, tooMany(series, MaxSeries, "series")
 	}
 	split.orderWithin(axis, rows)
 	switch {
@@ -110,11 +113,8 @@ func tooMany(count, most int, things string) error {
 }
 
 // addSeries makes one for each measure and each member of split.
-func (c *Chart) addSeries(split *members) error {
+func (c *Chart) addSeries(split *members) {
 	from, to := c.plotted()
-	if count := (to - from) * len(split.all); count > MaxSeries && !c.is(Heatmap) {
-		return tooMany(count, MaxSeries, "series")
-	}
 	labels := split.labels()
 	for measure := from; measure < to; measure++ {
 		for _, label := range labels {
@@ -132,7 +132,6 @@ func (c *Chart) addSeries(split *members) error {
 			c.Series = append(c.Series, series)
 		}
 	}
-	return nil
 }
 
 func (c *Chart) addPoints(rows [][]table.Value, axis, split *members) error {

@@ -2,9 +2,7 @@
 // PDF and the workbook all draw that one description.
 package chart
 
-import (
-	"almanac/services/table"
-)
+import "almanac/services/table"
 
 // The most that one chart draws. Past these, Build refuses.
 const (
@@ -17,12 +15,6 @@ const (
 	MaxPeriods = 10_000
 )
 
-// Palette has the colour of each series, as 0xRRGGBB, on white. After the last it starts again.
-var Palette = [...]uint32{
-	0x1f5f8b, 0xe08a2e, 0x3c9d8b, 0x8a63b0, 0xc9524a, 0x7b8794,
-	0x6fb1dc, 0xd9b93c, 0x5b8a3a, 0xd887b3, 0x8c5f3c, 0x39425a,
-}
-
 // Chart is all that is needed to draw one.
 type Chart struct {
 	Options
@@ -34,6 +26,8 @@ type Chart struct {
 	Categories []string `json:"categories"`
 	// Stepped is true when the categories are even steps, such as months, and so need not all be labelled.
 	Stepped bool `json:"stepped,omitempty"`
+	// Bare is true when every bar has its value written, so that the axis of values is left out.
+	Bare bool `json:"bare,omitempty"`
 	// Scales has the axis of values, then a combination's second axis or a scatter's x axis. A heat map's is for its
 	// colours, and a pie has none.
 	Scales []Scale `json:"scales"`
@@ -84,34 +78,30 @@ func (c Chart) IsEmpty() bool {
 	return true
 }
 
-// Legend returns the name that goes with each colour of the Palette in turn, or nothing if colours need no names.
-func (c Chart) Legend() []string {
-	if c.is(Pie) {
-		return c.Categories
+// Key is an entry of a legend.
+type Key struct {
+	// Index is that of the series, or of a pie's category, and so of its Colour.
+	Index int    `json:"index"`
+	Name  string `json:"name"`
+	// Text is a slice's value.
+	Text string `json:"text,omitempty"`
+}
+
+// Legend returns what each colour stands for, or nothing if the colours need no names.
+func (c Chart) Legend() (keys []Key) {
+	switch {
+	case c.IsEmpty() || c.is(Heatmap):
+	case c.is(Pie):
+		for _, point := range c.Series[0].Points {
+			keys = append(keys, Key{point.At, c.Categories[point.At], point.Text})
+		}
+	case len(c.Series) > 1 || c.Series[0].Name != c.Measures[0].Title():
+		for i, series := range c.Series {
+			keys = append(keys, Key{Index: i, Name: series.Name})
+		}
 	}
-	if c.is(Heatmap) || len(c.Series) == 1 && c.Series[0].Name == c.Measures[0].Title() {
-		return nil
-	}
-	var names []string
-	for _, series := range c.Series {
-		names = append(names, series.Name)
-	}
-	return names
+	return keys
 }
 
 // Sized reports whether a scatter's points have a measure for their size.
 func (c Chart) Sized() bool { return c.is(Scatter) && len(c.Measures) == 3 }
-
-// Grid returns the points by category and then by series, with nil where there is none.
-func (c Chart) Grid() [][]*Point {
-	grid := make([][]*Point, len(c.Categories))
-	for at := range grid {
-		grid[at] = make([]*Point, len(c.Series))
-	}
-	for s, series := range c.Series {
-		for i, point := range series.Points {
-			grid[point.At][s] = &series.Points[i]
-		}
-	}
-	return grid
-}

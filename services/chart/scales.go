@@ -13,11 +13,11 @@ const largest = 1e300
 // extent is the least and the most of some numbers.
 type extent struct {
 	low, high float64
-	any       bool
+	started   bool
 }
 
 func (e *extent) include(x float64) {
-	if !e.any {
+	if !e.started {
 		*e = extent{x, x, true}
 	}
 	e.low, e.high = min(e.low, x), max(e.high, x)

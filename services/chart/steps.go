@@ -49,7 +49,7 @@ func (m *members) step(forLine bool, most int) bool {
 		m.rearrange(slices.SortedFunc(slices.Values(m.all), m.compare))
 	}
 	r, ok := rulerOf(column, known, forLine)
-	if !ok || uint64(r.marks[len(known)-1]-r.marks[0])/uint64(r.stride) >= uint64(most) { //nolint:gosec // the difference is right even if it wraps
+	if !ok || (r.marks[len(known)-1]-r.marks[0])/r.stride >= int64(most) {
 		return false
 	}
 	all := known[:1:1]

@@ -11,6 +11,9 @@ import (
 // mostIntervals is how many spaces an axis has between its ticks, at most.
 const mostIntervals = 7
 
+// slack allows for 0.3/0.1 not being quite 3.
+const slack = 1e-9
+
 // Scale is an axis of values, with evenly spaced ticks from Min to Max.
 type Scale struct {
 	Title string  `json:"title"`
@@ -52,7 +55,6 @@ func roundTicks(e extent, measures []table.Column, suit func(ticks) bool) ticks 
 	if !slices.ContainsFunc(measures, func(m table.Column) bool { return m.Type != table.Integer }) {
 		least = max(least, 1)
 	}
-	const slack = 1e-9 // 0.3/0.1 is not quite 3
 	for power := int(math.Floor(math.Log10(least))); ; power++ {
 		for _, digit := range []float64{1, 2, 5} {
 			step := digit * math.Pow10(power)
@@ -103,20 +105,28 @@ func (u unit) label(value, step, furthest float64) string {
 	case furthest >= tooLong || step < 1/tooLong:
 		return strconv.FormatFloat(value, 'g', 12, 64)
 	}
+	if u.percent {
+		return u.text(value, placesFor(step*100))
+	}
 	suffix := ""
 	for _, next := range []string{"k", "M", "B", "T"} {
-		if u.percent || furthest < 10_000 && suffix == "" || furthest < 1000 || step < 100 {
-			break
+		if furthest >= 10_000 && math.Abs(value) >= 1000 && step >= 100 {
+			value, step, suffix = value/1000, step/1000, next
 		}
-		value, step, furthest, suffix = value/1000, step/1000, furthest/1000, next
 	}
-	if u.percent {
-		step *= 100
+	places := placesFor(step)
+	switch {
+	case suffix != "" && math.Abs(value-math.Round(value)) < slack:
+		places = 0
+	case suffix == "" && places == 1 && u.currency != "":
+		places = 2
 	}
-	decimals := max(int(math.Ceil(-math.Log10(step)-1e-9)), 0)
-	if decimals == 1 && u.currency != "" && suffix == "" {
-		decimals = 2
-	}
-	column := table.Column{Type: table.Float, Format: table.Format{Currency: u.currency, Percent: u.percent, Decimals: &decimals}}
-	return column.Formatter().Text(table.ValueOf(strconv.FormatFloat(value, 'f', -1, 64))) + suffix
+	return u.text(value, places) + suffix
+}
+
+func placesFor(step float64) int { return max(int(math.Ceil(-math.Log10(step)-slack)), 0) }
+
+func (u unit) text(value float64, places int) string {
+	column := table.Column{Type: table.Float, Format: table.Format{Currency: u.currency, Percent: u.percent, Decimals: &places}}
+	return column.Formatter().Text(table.ValueOf(strconv.FormatFloat(value, 'f', -1, 64)))
 }
