@@ -92,7 +92,7 @@ func (m *members) orderWithin(outer *members, rows [][]table.Value) {
 	followers, leaders, last := make([][]int, len(m.all)), make([]int, len(m.all)), map[int]int{}
 	for _, row := range rows {
 		group, place := outer.place(row), m.place(row)
-		if before, seen := last[group]; seen {
+		if before, seen := last[group]; seen && before != place {
 			followers[before] = append(followers[before], place)
 			leaders[place]++
 		}
