@@ -47,9 +47,10 @@ CREATE TABLE object_versions (
 CREATE TABLE object_references (
     from_id TEXT NOT NULL REFERENCES objects (id) ON DELETE CASCADE,
     to_id   TEXT NOT NULL,
+    guards  BOOLEAN NOT NULL, -- the target takes no view from its folder, even while from_id is in the bin
     PRIMARY KEY (from_id, to_id)
 );
-CREATE INDEX object_references_to ON object_references (to_id);
+CREATE INDEX object_references_to ON object_references (to_id, guards);
 
 -- The stored files that an object's state needs, or needed until released_at.
 CREATE TABLE object_files (

@@ -28,6 +28,7 @@ import (
 	"almanac/services/dataset"
 	"almanac/services/engine"
 	"almanac/services/identity"
+	"almanac/services/model"
 	"almanac/services/render"
 	"almanac/services/report"
 	"almanac/services/runs"
@@ -65,9 +66,11 @@ func (c *ServeCmd) newNode(ctx context.Context, s stores, publicURL *url.URL) (*
 		return nil, err
 	}
 	n.datasets = dataset.New(n.library, s.Files, s.Shared, n.loader, n.runs)
-	n.answers = answers.New(n.library, s.Files, n.queries, n.shelf)
+	models := model.New(s.Files, n.queries)
+	n.answers = answers.New(n.library, models, s.Files, n.queries, n.shelf)
 	n.reports = report.New(n.library, n.answers, n.runs, fonts)
 	n.library.Register(dataset.Kind, n.datasets)
+	n.library.Register(model.Kind, models)
 	n.library.Register(report.Kind, n.reports)
 	n.handler, err = c.newHandler(n, s, publicURL)
 	return n, err

@@ -12,7 +12,7 @@ import (
 )
 
 type queryRequest struct {
-	Source string `json:"source" doc:"The path of a dataset"`
+	Source string `json:"source" doc:"The path of a model or a dataset"`
 	query.Query
 }
 

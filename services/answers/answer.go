@@ -21,7 +21,7 @@ type Answer struct {
 
 // Ask checks and plans a question.
 func (s *Source) Ask(question query.Question) (*Answer, error) {
-	plan, err := query.Compile(question, s.table)
+	plan, err := query.Compile(question, s.schema)
 	if err != nil {
 		return nil, err
 	}
@@ -43,7 +43,7 @@ func (s *Source) answer(plan query.Plan) *Answer {
 		packed = table.Pack(packed, arg)
 	}
 	sum := sha256.Sum256(packed)
-	return &Answer{plan, hex.EncodeToString(sum[:]), s.service, s.Rows}
+	return &Answer{plan, hex.EncodeToString(sum[:]), s.service, s.mostRows}
 }
 
 // Stream runs the question each time that its rows are ranged over.

@@ -1,28 +1,24 @@
-// Package answers is the one door to data: it checks an actor's rights, and runs their questions.
+// Package answers is the one door to data: it checks an actor's rights, and runs their questions under their policies.
 package answers
 
 import (
 	"context"
-	"time"
 
 	"golang.org/x/sync/semaphore"
 
 	"almanac/services/actor"
 	"almanac/services/answers/stored"
 	"almanac/services/content"
-	"almanac/services/dataset"
 	"almanac/services/engine"
-	"almanac/services/fault"
-	"almanac/services/formula"
-	"almanac/services/query"
+	"almanac/services/model"
 	"almanac/services/store"
-	"almanac/services/table"
 	"almanac/services/turns"
 )
 
 // Service opens sources.
 type Service struct {
 	library *content.Library
+	models  *model.Service
 	files   *store.Files
 	engine  *engine.Engine
 	shelf   *stored.Shelf
@@ -31,16 +27,8 @@ type Service struct {
 }
 
 // New returns the service.
-func New(library *content.Library, files *store.Files, queries *engine.Engine, shelf *stored.Shelf) *Service {
-	return &Service{library, files, queries, shelf, turns.New(1), semaphore.NewWeighted(largeAtOnce)}
-}
-
-// Source is one version of a dataset, opened for one actor. A reload does not change it.
-type Source struct {
-	Object content.Object
-	dataset.Data
-	service *Service
-	table   query.Source
+func New(library *content.Library, models *model.Service, files *store.Files, queries *engine.Engine, shelf *stored.Shelf) *Service {
+	return &Service{library, models, files, queries, shelf, turns.New(1), semaphore.NewWeighted(largeAtOnce)}
 }
 
 // Open opens the source at a path, for any question.
@@ -49,7 +37,7 @@ func (s *Service) Open(ctx context.Context, who actor.Actor, path string) (*Sour
 	if err != nil {
 		return nil, err
 	}
-	return s.open(who, object)
+	return s.open(ctx, who, object)
 }
 
 // OpenByID is Open by id.
@@ -58,7 +46,7 @@ func (s *Service) OpenByID(ctx context.Context, who actor.Actor, id string) (*So
 	if err != nil {
 		return nil, err
 	}
-	return s.open(who, object)
+	return s.open(ctx, who, object)
 }
 
 // OpenFor opens a source that a saved object refers to. The actor needs no right on the source, so the caller
@@ -68,41 +56,25 @@ func (s *Service) OpenFor(ctx context.Context, who actor.Actor, saved content.Ob
 	if err != nil {
 		return nil, err
 	}
-	return s.open(who, object)
+	return s.open(ctx, who, object)
 }
 
-func (s *Service) open(who actor.Actor, object content.Object) (*Source, error) {
-	scope, data, err := describe(who, object)
-	source := &Source{Object: object, Data: data, service: s, table: query.Source{Scope: scope}}
-	for _, part := range data.Parts {
-		source.table.Parts = append(source.table.Parts, s.files.Path(part))
+// OpenDraft checks and opens a model that is not saved, whose datasets are given by id. The actor must be able to
+// view each of them, so its policies hide nothing that they could not see anyway.
+func (s *Service) OpenDraft(ctx context.Context, who actor.Actor, draft model.Document) (*Source, error) {
+	datasets := map[string]content.Object{}
+	for _, id := range draft.Datasets() {
+		object, err := s.library.GetByID(ctx, who, id)
+		if err != nil {
+			return nil, err
+		}
+		datasets[id] = object
 	}
-	return source, err
-}
-
-// ScopeOf returns what names mean in questions about an object. It gives no way to its rows.
-func ScopeOf(who actor.Actor, object content.Object) (formula.Scope, error) {
-	scope, _, err := describe(who, object)
-	return scope, err
-}
-
-func describe(who actor.Actor, object content.Object) (formula.Scope, dataset.Data, error) {
-	if object.Kind != dataset.Kind {
-		return formula.Scope{}, dataset.Data{}, fault.New(fault.Invalid, "%s is a %s, and a source must be a dataset", object.Name, object.Kind)
+	built, err := s.models.Open(ctx, draft, nil, datasets)
+	if err != nil {
+		return nil, err
 	}
-	data, err := dataset.DataOf(object)
-	return formula.Scope{Tables: []string{object.Name}, Columns: data.Columns, User: who, Today: time.Now()}, data, err
-}
-
-// Scope returns what names mean in questions about the source.
-func (s *Source) Scope() formula.Scope { return s.table.Scope }
-
-// AlsoNamed lets formulas call the source by a name that it had before it was renamed.
-func (s *Source) AlsoNamed(name string) { s.table.Tables = append(s.table.Tables, name) }
-
-// FirstRows returns the source's first rows, in the order in which they were loaded.
-func (s *Source) FirstRows(ctx context.Context, count int) table.Result {
-	return s.answer(query.FirstRows(s.table, int64(count))).Stream(ctx)
+	return s.ofModel(who, content.Object{Kind: model.Kind}, built), nil
 }
 
 // Stored opens a result that Answer.Store kept. The caller has checked that the key is the actor's to read.

@@ -31,6 +31,7 @@ type item struct {
 
 	references []string
 	files      []string
+	guards     bool
 	progress   progress
 }
 

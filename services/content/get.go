@@ -26,17 +26,32 @@ func (l *Library) GetByID(ctx context.Context, a actor.Actor, id string) (Object
 // Referenced returns an object that from refers to. The actor needs no right on it, so its Right may be None;
 // then neither its name nor its path is theirs to see.
 func (l *Library) Referenced(ctx context.Context, a actor.Actor, from Object, id string) (Object, error) {
-	object, err := l.reader(a).fetch(ctx,
-		"o.id = ? AND EXISTS (SELECT 1 FROM object_references r WHERE r.from_id = ? AND r.to_id = o.id)", id, from.ID)
-	switch {
-	case err != nil:
-		return Object{}, err
-	case object.binID != "" && object.Right >= View:
-		return Object{}, fault.New(fault.Gone, "%q uses %q, which is in the bin: restore it", from.Name, object.Name)
-	case object.binID != "" || object.ID == "":
-		return Object{}, fault.New(fault.Gone, "%q uses something that has been deleted", from.Name)
+	all, err := l.AllReferenced(ctx, a, from, []string{id})
+	return all[id], err
+}
+
+// AllReferenced is Referenced for several objects at once, which it returns by id.
+func (l *Library) AllReferenced(ctx context.Context, a actor.Actor, from Object, ids []string) (map[string]Object, error) {
+	var rows []row
+	statement, args := l.reader(a).whole("o.id IN (SELECT to_id FROM object_references WHERE from_id = ?)", []any{from.ID})
+	if err := l.db.Select(ctx, &rows, statement, args...); err != nil {
+		return nil, err
 	}
-	return object, nil
+	found := map[string]Object{}
+	for _, row := range rows {
+		found[row.ID] = row.object()
+	}
+	for _, id := range ids {
+		switch object := found[id]; {
+		case object.binID != "" && object.Right >= View:
+			return nil, fault.New(fault.Gone, "%q uses %q, which is in the bin: restore it", from.Name, object.Name)
+		case from.Right < View && (object.binID != "" || object.ID == ""):
+			return nil, fault.New(fault.Gone, "some of the data behind this has been deleted")
+		case object.binID != "" || object.ID == "":
+			return nil, fault.New(fault.Gone, "%q uses something that has been deleted", from.Name)
+		}
+	}
+	return found, nil
 }
 
 // Locate returns the object with its Trail filled in, for breadcrumbs. The top folder is left out.

@@ -28,6 +28,8 @@ type Draft struct {
 	Previous *Object
 	// Referenced holds what the document refers to, by id, as it will stand once the save is done.
 	Referenced map[string]Object
+	// Dependant is true when the actor is saving something that it refers to, and not the object itself.
+	Dependant bool
 }
 
 // Prepared is a draft that is ready to publish.
@@ -37,4 +39,6 @@ type Prepared struct {
 	State    json.RawMessage
 	// Files are the storage keys that State needs. Clean-up spares them for as long as it is the object's state.
 	Files []string
+	// Guards closes what the document refers to against those who may only view its folder.
+	Guards bool
 }

@@ -84,7 +84,8 @@ func (r reader) columns() (string, []any) {
 	}
 	groups, keys := r.groups()
 	return listedColumns + `, CASE WHEN o.owner_id <> '' AND o.owner_id = ? THEN 3 ELSE COALESCE(
-			(SELECT MAX(g.level) FROM grants g WHERE g.object_id = o.rules_id AND g.group_key IN ` + groups + `), 0) END AS level`,
+			(SELECT MAX(g.level) FROM grants g WHERE g.object_id = o.rules_id AND g.group_key IN ` + groups + `
+				AND (g.level > 1 OR NOT ` + guarded("o") + `)), 0) END AS level`,
 		append([]any{r.actor.ID, r.actor.ID}, keys...)
 }
 
@@ -94,9 +95,19 @@ func (r reader) allows(table string, right Right) (string, []any) {
 		return "TRUE", nil
 	}
 	groups, keys := r.groups()
-	return "(" + table + ".owner_id <> '' AND " + table + ".owner_id = ? OR " + table + `.rules_id IN
-			(SELECT object_id FROM grants WHERE level >= ? AND group_key IN ` + groups + "))",
-		append([]any{r.actor.ID, int(right)}, keys...)
+	owns := table + ".owner_id <> '' AND " + table + ".owner_id = ?"
+	granted := table + ".rules_id IN (SELECT object_id FROM grants WHERE level >= ? AND group_key IN " + groups + ")"
+	args := append([]any{r.actor.ID, int(right)}, keys...)
+	if right == View {
+		granted += " AND (NOT " + guarded(table) + " OR " + granted + ")"
+		args = append(append(args, int(Edit)), keys...)
+	}
+	return "(" + owns + " OR " + granted + ")", args
+}
+
+// guarded returns the condition that the row of objects called table takes no view from the rules that it inherits.
+func guarded(table string) string {
+	return "(" + table + ".rules_id <> " + table + ".id AND EXISTS (SELECT 1 FROM object_references gr WHERE gr.to_id = " + table + ".id AND gr.guards))"
 }
 
 // listing describes a list of objects, called o, on which the actor has a right.
@@ -131,11 +142,9 @@ func (r reader) countLacking(ctx context.Context, right Right, where string, arg
 
 // fetch returns one whole object, whatever the actor's right on it. Without one it returns the zero Object.
 func (r reader) fetch(ctx context.Context, where string, args ...any) (Object, error) {
-	columns, columnArgs := r.columns()
 	var found row
-	err := r.q.Get(ctx, &found, "SELECT "+columns+`, v.upload, v.document, v.state
-		FROM objects o JOIN object_versions v ON v.object_id = o.id AND v.version = o.version WHERE `+where,
-		append(columnArgs, args...)...)
+	statement, args := r.whole(where, args)
+	err := r.q.Get(ctx, &found, statement, args...)
 	if store.IsNoRows(err) || fault.Is(err, fault.Invalid) { // nothing is named by text that cannot be stored
 		return Object{}, nil
 	}
@@ -143,6 +152,13 @@ func (r reader) fetch(ctx context.Context, where string, args ...any) (Object, e
 		found.Level = max(found.Level, View)
 	}
 	return found.object(), err
+}
+
+// whole returns the statement that selects whole objects, whatever the actor's right on them, and its arguments.
+func (r reader) whole(where string, args []any) (string, []any) {
+	columns, columnArgs := r.columns()
+	return "SELECT " + columns + `, v.upload, v.document, v.state
+		FROM objects o JOIN object_versions v ON v.object_id = o.id AND v.version = o.version WHERE ` + where, append(columnArgs, args...)
 }
 
 func (r reader) fetchID(ctx context.Context, id string) (Object, error) {

@@ -82,7 +82,7 @@ func (b *batch) settle(ctx context.Context, it, asked *item) error {
 	if err = cmp.Or(err, result.refusal); err != nil {
 		return it.blame(err)
 	}
-	it.object.Document, it.object.State, it.files = result.Document, result.State, result.Files
+	it.object.Document, it.object.State, it.files, it.guards = result.Document, result.State, result.Files, result.Guards
 	if it.stored == nil || !bytes.Equal(result.Document, it.stored.Document) || it.object.Upload != it.stored.Upload {
 		it.object.nextVersion(b.actor, result.Document)
 	}
@@ -121,7 +121,7 @@ type outcome struct {
 func (b *batch) prepare(ctx context.Context, it *item, pending map[string]*item) (outcome, error) {
 	draft := Draft{
 		Actor: b.actor, Name: it.object.Name, Document: it.object.Document, Upload: it.object.Upload,
-		Previous: cmp.Or(it.stored, it.original), Referenced: map[string]Object{},
+		Previous: cmp.Or(it.stored, it.original), Referenced: map[string]Object{}, Dependant: it.dependant,
 	}
 	for _, id := range it.references {
 		if target := pending[id]; target != nil {

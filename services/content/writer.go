@@ -84,7 +84,7 @@ func (it *item) publish(ctx context.Context, tx *store.Tx) error {
 	}
 	if it.revised() {
 		for _, id := range it.references {
-			w.exec(ctx, "INSERT INTO object_references (from_id, to_id) VALUES (?, ?)", o.ID, id)
+			w.exec(ctx, "INSERT INTO object_references (from_id, to_id, guards) VALUES (?, ?, ?)", o.ID, id, it.guards)
 		}
 	}
 	if it.changed() {

@@ -10,14 +10,13 @@ import (
 )
 
 var scope = formula.Scope{
-	Tables: []string{"sale"},
-	Columns: []table.Column{
+	Tables: []formula.Table{formula.TableOf("sale", []table.Column{
 		{Name: "price", Type: table.Decimal, Digits: 6, Scale: 2, Format: table.Format{Currency: "EUR"}},
 		{Name: "units", Type: table.Integer, Digits: 3},
 		{Name: "date", Type: table.Timestamp},
 		{Name: "Sepal.Length", Type: table.Float},
 		{Name: "größe", Type: table.Text},
-	},
+	})},
 	Prompts: map[string]formula.Prompt{"two": {Type: table.Integer, Values: []string{"1", "2"}}},
 }
 
@@ -80,7 +79,7 @@ func FuzzCheck(f *testing.F) {
 		if _, err := scope.Check(text); err != nil && !fault.Is(err, fault.Invalid) {
 			t.Errorf("%q: %v", text, err)
 		}
-		named := formula.Scope{Columns: []table.Column{{Name: text, Type: table.Text}}}
+		named := formula.Scope{Tables: []formula.Table{formula.TableOf("t", []table.Column{{Name: text, Type: table.Text}})}}
 		if len(text) < formula.MaxLength/3 {
 			if e, err := named.Check("upper(" + formula.QuoteName(text) + ")"); err != nil || e.Args[0].Name != text {
 				t.Errorf("the name %q did not survive quoting: %v", text, err)

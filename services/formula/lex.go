@@ -27,7 +27,7 @@ type token struct {
 var (
 	wordPattern   = regexp.MustCompile(`^[\pL_][\pL\pM\pN_]*`)
 	numberPattern = regexp.MustCompile(`^(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?`)
-	symbolPattern = regexp.MustCompile(`^(<=|>=|!=|<>|[-+*/=<>(),.:])`)
+	symbolPattern = regexp.MustCompile(`^(<=|>=|!=|<>|\|\||[-+*/=<>(),.:])`)
 	textPattern   = regexp.MustCompile(`^'([^']|'')*'`)
 	quotedPattern = regexp.MustCompile(`^"([^"]|"")*"`)
 )

@@ -55,7 +55,7 @@ func Literal(t table.Type, text string) (*Expr, error) {
 }
 
 // Given reads a value that a person gave, to be compared with values of a type. Nothing is null, and a date
-// stays a date beside a timestamp, so that it means the whole day.
+// stays a date beside a timestamp, so that it means the whole day. A time without a zone is on the wall clock.
 func Given(t table.Type, text string) (*Expr, error) {
 	if text == "" {
 		return null(t), nil
@@ -65,6 +65,8 @@ func Given(t table.Type, text string) (*Expr, error) {
 	}
 	if t.HasDate() && len(text) <= len(table.DateLayout) {
 		t = table.Date
+	} else if t == table.Instant && !strings.ContainsAny(text[len(table.DateLayout):], "Z+-") {
+		t = table.Timestamp
 	}
 	return Literal(t, text)
 }

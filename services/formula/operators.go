@@ -9,13 +9,18 @@ import (
 
 // rule is how one operator or function is checked. check sets the type, and may rewrite the expression.
 type rule struct {
-	usage       string
-	least, most int
-	level       Level
-	check       func(e *Expr) error
+	usage, about string
+	least, most  int
+	level        Level
+	check        func(e *Expr) error
 }
 
-const many = math.MaxInt
+const (
+	many = math.MaxInt
+	// ownLevel marks a rule whose check sets the level, because it takes both measures and values of a row.
+	ownLevel Level = -1
+	whereOp        = "where"
+)
 
 var (
 	boolean = table.Column{Type: table.Boolean}
@@ -23,22 +28,24 @@ var (
 )
 
 var operators = map[string]rule{
-	"and":     {"a and b", 0, many, Constant, checkLogic},
-	"or":      {"a or b", 0, many, Constant, checkLogic},
-	"not":     {"not a", 1, 1, Constant, checkLogic},
-	"=":       {"a = b", 2, 2, Constant, checkComparison},
-	"<":       {"a < b", 2, 2, Constant, checkComparison},
-	"<=":      {"a <= b", 2, 2, Constant, checkComparison},
-	">":       {"a > b", 2, 2, Constant, checkComparison},
-	">=":      {"a >= b", 2, 2, Constant, checkComparison},
-	"between": {"a between b and c", 3, 3, Constant, checkBetween},
-	"in":      {"a in (b, c)", 1, many, Constant, checkIn},
-	"is null": {"a is null", 1, 1, Constant, func(e *Expr) error { e.Column = boolean; return nil }},
-	"+":       {"a + b", 2, 2, Constant, checkArithmetic},
-	"-":       {"a - b", 2, 2, Constant, checkArithmetic},
-	"*":       {"a * b", 2, 2, Constant, checkArithmetic},
-	"/":       {"a / b", 2, 2, Constant, checkArithmetic},
-	"negate":  {"-a", 1, 1, Constant, checkSameNumber},
+	"and":     {"a and b", "", 0, many, Constant, checkLogic},
+	"or":      {"a or b", "", 0, many, Constant, checkLogic},
+	"not":     {"not a", "", 1, 1, Constant, checkLogic},
+	"=":       {"a = b", "", 2, 2, Constant, checkComparison},
+	"<":       {"a < b", "", 2, 2, Constant, checkComparison},
+	"<=":      {"a <= b", "", 2, 2, Constant, checkComparison},
+	">":       {"a > b", "", 2, 2, Constant, checkComparison},
+	">=":      {"a >= b", "", 2, 2, Constant, checkComparison},
+	"between": {"a between b and c", "", 3, 3, Constant, checkBetween},
+	"in":      {"a in (b, c)", "", 1, many, Constant, checkIn},
+	"is null": {"a is null", "", 1, 1, Constant, func(e *Expr) error { e.Column = boolean; return nil }},
+	"+":       {"a + b", "", 2, 2, Constant, checkArithmetic},
+	"-":       {"a - b", "", 2, 2, Constant, checkArithmetic},
+	"*":       {"a * b", "", 2, 2, Constant, checkArithmetic},
+	"/":       {"a / b", "", 2, 2, Constant, checkArithmetic},
+	"case":    {"case when test then a else b end", "", 3, many, Constant, checkCase},
+	whereOp:   {"measure where test", "", 2, 2, ownLevel, checkWhere},
+	"negate":  {"-a", "", 1, 1, Constant, checkSameNumber},
 }
 
 func checkLogic(e *Expr) error {
@@ -99,46 +106,6 @@ func test(op string, args []*Expr) *Expr {
 		e.Level = max(e.Level, arg.Level)
 	}
 	return e
-}
-
-func checkArithmetic(e *Expr) error {
-	if err := e.want(table.Integer); err != nil {
-		return err
-	}
-	a, b := e.Args[0], e.Args[1]
-	switch {
-	case e.Op == "/" && isExact(a.Type) && isExact(b.Type):
-		e.Column = float
-	case a.Type == table.Float || b.Type == table.Float || e.Op == "*" && a.Scale+b.Scale >= table.MaxDigits:
-		e.Column, e.Args = float, []*Expr{convert(a, float), convert(b, float)}
-	case e.Op == "*":
-		e.Column = exact(a.whole()+b.whole(), a.Scale+b.Scale)
-	default:
-		e.Column = exact(max(a.whole(), b.whole())+1, max(a.Scale, b.Scale))
-	}
-	e.Format = arithmeticFormat(e.Op, a.Format, b.Format)
-	return nil
-}
-
-// arithmeticFormat keeps a unit where the result still has it: a price times a quantity is money.
-func arithmeticFormat(op string, a, b table.Format) table.Format {
-	additive := op == "+" || op == "-"
-	switch {
-	case additive && a.Currency == b.Currency && a.Percent == b.Percent:
-		return table.Format{Currency: a.Currency, Percent: a.Percent}
-	case b.Currency == "":
-		return table.Format{Currency: a.Currency}
-	case a.Currency == "" && op != "/":
-		return table.Format{Currency: b.Currency}
-	default:
-		return table.Format{}
-	}
-}
-
-func checkSameNumber(e *Expr) error {
-	err := e.want(table.Integer)
-	e.Column = typeOf(e.Args[0])
-	return err
 }
 
 func typeOf(e *Expr) table.Column {

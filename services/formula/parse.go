@@ -1,7 +1,6 @@
 package formula
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -59,7 +58,7 @@ func parse(source string) (*syntax, error) {
 		return nil, err
 	}
 	p := &parser{tokens: tokens}
-	tree := p.or()
+	tree := p.formula()
 	if next := p.tokens[0]; next.kind == wordToken && tree.kind == nameSyntax {
 		p.fail(errorAt(next.at, `%q was not expected; write a name with spaces in "double quotes"`, next.text))
 	} else if next.kind != endToken {
@@ -138,7 +137,7 @@ func (p *parser) nested(rule func() *syntax) *syntax {
 }
 
 // series reads operands joined by one keyword into a single node, so that a long one is not deep.
-func (p *parser) series(keyword string, operand func() *syntax) *syntax {
+func (p *parser) series(keyword, op string, operand func() *syntax) *syntax {
 	args := []*syntax{operand()}
 	at := p.tokens[0].at
 	for p.has(keyword) {
@@ -147,11 +146,14 @@ func (p *parser) series(keyword string, operand func() *syntax) *syntax {
 	if len(args) == 1 {
 		return args[0]
 	}
-	return p.apply(keyword, at, args...)
+	return p.apply(op, at, args...)
 }
 
-func (p *parser) or() *syntax  { return p.series("or", p.and) }
-func (p *parser) and() *syntax { return p.series("and", p.not) }
+// formula reads the loosest operator, which narrows a measure to some rows.
+func (p *parser) formula() *syntax { return p.chain(p.or, whereOp) }
+
+func (p *parser) or() *syntax  { return p.series("or", "or", p.and) }
+func (p *parser) and() *syntax { return p.series("and", "and", p.not) }
 
 func (p *parser) not() *syntax {
 	if not, ok := p.take("not"); ok {
@@ -161,7 +163,7 @@ func (p *parser) not() *syntax {
 }
 
 func (p *parser) comparison() *syntax {
-	left := p.sum()
+	left := p.joined()
 	at := p.tokens[0].at
 	var test *syntax
 	var negated bool
@@ -169,7 +171,7 @@ func (p *parser) comparison() *syntax {
 		if negated = op.text == "!=" || op.text == "<>"; negated {
 			op.text = "="
 		}
-		test = p.apply(op.text, at, left, p.sum())
+		test = p.apply(op.text, at, left, p.joined())
 	} else if p.has("is") {
 		negated = p.has("not")
 		p.need("null")
@@ -189,9 +191,9 @@ func (p *parser) comparison() *syntax {
 func (p *parser) membership(left *syntax, at int) *syntax {
 	switch {
 	case p.has("between"):
-		low := p.sum()
+		low := p.joined()
 		p.need("and")
-		return p.apply("between", at, left, low, p.sum())
+		return p.apply("between", at, left, low, p.joined())
 	case !p.has("in"):
 		return left
 	case p.has("("):
@@ -219,6 +221,9 @@ func (p *parser) chain(operand func() *syntax, operators ...string) *syntax {
 	}
 }
 
+// joined reads a || b || c as one concat.
+func (p *parser) joined() *syntax { return p.series("||", "concat", p.sum) }
+
 func (p *parser) sum() *syntax     { return p.chain(p.product, "+", "-") }
 func (p *parser) product() *syntax { return p.chain(p.signed, "*", "/") }
 
@@ -231,65 +236,4 @@ func (p *parser) signed() *syntax {
 		return numberLiteral("-"+p.next().text, minus.at)
 	}
 	return p.apply("negate", minus.at, p.nested(p.signed))
-}
-
-func numberLiteral(text string, at int) *syntax {
-	node := &syntax{kind: literalSyntax, at: at, text: text, literalType: table.Decimal}
-	if strings.ContainsAny(text, "eE") {
-		node.literalType = table.Float
-	}
-	return node
-}
-
-func (p *parser) primary() *syntax {
-	first := p.tokens[0]
-	word := strings.ToLower(first.text)
-	switch {
-	case p.has("("):
-		inner := p.nested(p.or)
-		p.need(")")
-		return inner
-	case p.has(":"):
-		return &syntax{kind: promptSyntax, at: first.at, text: p.name()}
-	case p.has("null"):
-		return &syntax{kind: literalSyntax, at: first.at}
-	case p.has("true"), p.has("false"):
-		return &syntax{kind: literalSyntax, at: first.at, text: word, literalType: table.Boolean}
-	case first.kind == numberToken:
-		return numberLiteral(p.next().text, first.at)
-	case first.kind == textToken:
-		return &syntax{kind: literalSyntax, at: first.at, text: p.next().text, literalType: table.Text}
-	}
-	node := &syntax{kind: nameSyntax, at: first.at, text: p.name(), quoted: first.kind == quotedToken}
-	switch t := table.Type(word); {
-	case first.kind == wordToken && p.tokens[0].kind == textToken && (t.HasDate() || t == table.Time):
-		return &syntax{kind: literalSyntax, at: first.at, text: p.next().text, literalType: t}
-	case first.kind == wordToken && p.has("("):
-		if _, ok := functions[word]; !ok {
-			p.fail(errorAt(first.at, "there is no function %q%s", first.text, suggest(cmp.Or(elsewhere[word], word), Functions())))
-		}
-		return p.apply(word, first.at, p.arguments()...)
-	case p.has("."):
-		node.qualifier, node.text = node.text, p.name()
-	}
-	return node
-}
-
-func (p *parser) name() string {
-	if first := p.tokens[0]; first.kind != quotedToken && (first.kind != wordToken || isKeyword(first.text)) {
-		p.expected("a name or a value")
-	}
-	return p.next().text
-}
-
-// arguments reads up to and including a closing bracket.
-func (p *parser) arguments() (args []*syntax) {
-	if p.has(")") {
-		return nil
-	}
-	for more := true; more; more = p.has(",") {
-		args = append(args, p.nested(p.or))
-	}
-	p.need(")")
-	return args
 }

@@ -1,7 +1,9 @@
 package formula
 
 import (
+	"cmp"
 	"fmt"
+	"strings"
 
 	"almanac/services/table"
 )
@@ -47,7 +49,8 @@ func convert(e *Expr, to table.Column) *Expr {
 	return &Expr{Op: ConvertOp, Args: []*Expr{e}, Column: to, Level: e.Level}
 }
 
-// want makes sure that the arguments at these places, or all of them, have a type that suits.
+// want makes sure that the arguments at these places, or all of them, have a type that suits. Float stands for any
+// number and Date for anything with a day, which for an instant is that on the wall clock.
 func (e *Expr) want(t table.Type, places ...int) error {
 	if places == nil {
 		for i := range e.Args {
@@ -57,8 +60,14 @@ func (e *Expr) want(t table.Type, places ...int) error {
 	for _, i := range places {
 		arg := e.Args[i]
 		switch {
+		case arg.Type == "" && t == table.Float:
+			e.Args[i] = null(table.Integer)
 		case arg.Type == "":
 			e.Args[i] = null(t)
+		case t == table.Date && arg.Type == table.Instant:
+			e.Args[i] = convert(arg, timestamp)
+		case t == table.Integer && arg.Type != t:
+			return fmt.Errorf("%s needs a whole number, and %s", e.title(), strings.Replace(describe(arg), "is a number", "can have decimals", 1))
 		case t == table.Date && arg.Op == LiteralOp && arg.Type == table.Text:
 			value, err := Given(table.Timestamp, arg.Value.String())
 			if e.Args[i] = value; err != nil {
@@ -80,8 +89,8 @@ func (e *Expr) title() string {
 
 func describe(e *Expr) string {
 	switch {
-	case e.Op == FieldOp:
-		return QuoteName(e.Name) + " is " + noun(e.Type)
+	case e.Op == FieldOp || e.Named != "":
+		return QuoteName(cmp.Or(e.Named, e.Name)) + " is " + noun(e.Type)
 	case e.Op == LiteralOp && e.Type == table.Text:
 		return QuoteText(e.Value.String()) + " is text"
 	case e.Op == LiteralOp && !e.Value.IsNull():

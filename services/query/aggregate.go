@@ -1,16 +1,27 @@
 package query
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
-	"almanac/services/engine"
 	"almanac/services/formula"
 )
 
 // The first stage reads the source. It defines two relations with the same columns, the dimensions, rolled and
 // the aggregates: "lines" has every row of the result, and "totals" at least the total rows.
+
+// branch is the aggregates that are worked out together, in one pass over their home's rows.
+type branch struct {
+	home string
+	lag  *lag
+	// spread names the tables on the many side that their own conditions need.
+	spread     string
+	aggregates []int
+	// shown is false if they serve only to sort or to filter, and so add no groups to the result.
+	shown bool
+}
 
 // findAggregates lists each distinct aggregate in the formulas.
 func findAggregates(found []*formula.Expr, in ...*formula.Expr) []*formula.Expr {
@@ -24,68 +35,175 @@ func findAggregates(found []*formula.Expr, in ...*formula.Expr) []*formula.Expr 
 	return found
 }
 
-func (p *planner) relations(parts []string) string {
-	source := p.sourceRows(parts).nested()
+// branchOf returns where an aggregate is worked out.
+func (b *bound) branchOf(aggregate *formula.Expr) (own branch, err error) {
+	if own.home, err = b.homeOf(aggregate); err != nil {
+		return own, err
+	}
+	if b.Detail && aggregate.Shift != nil {
+		return own, errors.New("a list of every row has no earlier period to compare with; summarise it by a date")
+	}
+	own.lag, err = b.lagOf(aggregate, own.home)
+	own.spread = fmt.Sprintf("%q", slices.DeleteFunc(tablesOf(aggregate.Where), func(named string) bool { return b.reaches(own.home, named) }))
+	return own, err
+}
+
+func (p *planner) addBranch(own branch) {
+	i := slices.IndexFunc(p.branches, func(b branch) bool { return b.home == own.home && b.spread == own.spread && b.lag.same(own.lag) })
+	if i < 0 {
+		p.branches = append(p.branches, own)
+		return
+	}
+	p.branches[i].aggregates = append(p.branches[i].aggregates, own.aggregates...)
+	p.branches[i].shown = p.branches[i].shown || own.shown
+}
+
+// findBranches sorts the aggregates, of which the first so many are shown, by where they are worked out.
+func (p *planner) findBranches(shown int) {
+	homes := tablesOf(p.dimensions...)
+	for i, aggregate := range p.aggregates {
+		own, err := p.branchOf(aggregate)
+		p.fail(err)
+		if own.aggregates, own.shown = []int{i}, i < shown; own.shown && !slices.Contains(homes, own.home) {
+			homes = append(homes, own.home)
+		}
+		p.addBranch(own)
+	}
+	if !p.Detail && shown > 0 {
+		return
+	}
+	home, err := p.nearestHome(homes)
+	switch {
+	case err == nil:
+		p.home = home
+		p.addBranch(branch{home: home, lag: p.lag, spread: "[]", shown: true})
+	case p.Detail || len(p.branches) == 0 && len(p.dimensions) > 0:
+		p.fail(err)
+	case len(p.branches) == 0: // only constants are asked for, and any table gives their one row
+		p.addBranch(branch{home: p.Tables[0].Name, shown: true})
+	default:
+		for i := range p.branches {
+			p.branches[i].shown = true
+		}
+	}
+}
+
+func (p *planner) relations() []string {
 	if !p.Detail {
-		lines := p.grouped(source, append([]int{len(p.dimensions)}, p.levels...))
-		return "WITH lines AS " + lines.nested() + ",\ntotals AS NOT MATERIALIZED (FROM lines)\n"
+		return []string{"lines AS " + p.linedUp(append([]level{p.ordinary()}, p.levels...)).nested(), "totals AS NOT MATERIALIZED (FROM lines)"}
 	}
-	lines := statement{columns: append(names("d", len(p.dimensions)), "0 AS rolled"), from: source}
-	for i, e := range p.aggregates {
-		lines.add(aggregateOfOne(e, name("x", i)), "a", i)
-	}
-	lines.columns = append(lines.columns, names("u", len(p.unshown))...)
+	lines := p.detail()
 	if len(p.levels) == 0 {
-		return "WITH lines AS " + lines.nested() + "\n"
+		return []string{"lines AS " + lines.nested()}
 	}
-	totals := p.grouped(source, p.levels)
-	return "WITH totals AS " + totals.nested() + ",\nlines AS NOT MATERIALIZED (" + lines.String() + "\nUNION ALL BY NAME FROM totals)\n"
+	return []string{"totals AS " + p.linedUp(p.levels).nested(), "lines AS NOT MATERIALIZED (" + lines.String() + "\nUNION ALL BY NAME FROM totals)"}
 }
 
-// sourceRows computes what is needed of each source row that passes the filters.
-func (p *planner) sourceRows(parts []string) statement {
-	w := writer{args: p.args}
-	rows := statement{from: engine.ReadParquet(parts...)}
+// linedUp works out each branch apart, and puts their aggregates side by side on the dimensions.
+func (p *planner) linedUp(levels []level) statement {
+	var parts []string
+	groups := append(dimensionNames(levels), "rolled")
+	all := statement{columns: slices.Clone(groups), groupBy: strings.Join(groups, ", ")}
+	if slices.ContainsFunc(p.branches, func(b branch) bool { return !b.shown }) {
+		all.having = "bool_or(shown)"
+	}
+	for _, b := range p.branches {
+		own, dedupes := p.grouped(b, levels)
+		if len(p.branches) == 1 && !dedupes {
+			return own
+		} else if all.having != "" {
+			own.columns = append(own.columns, fmt.Sprintf("%t AS shown", b.shown))
+		}
+		parts = append(parts, own.nested())
+	}
+	if i := slices.IndexFunc(levels, func(l level) bool { return len(l.dimensions) == 0 }); i >= 0 { // even with no rows
+		parts = append(parts, fmt.Sprintf("(SELECT %d AS rolled, true AS shown)", levels[i].rolled))
+	}
+	all.from = "(" + strings.Join(parts, "\nUNION ALL BY NAME\n") + ")"
+	for i, e := range p.aggregates {
+		if sql := "max(" + name("a", i) + ")"; isCount(e) {
+			all.add("coalesce("+sql+", 0)", "a", i)
+		} else {
+			all.add(sql, "a", i)
+		}
+	}
+	return all
+}
+
+// grouped aggregates a branch's rows at each level. Where a join may repeat a home row, it dedupes them first: each
+// counts once in each group that it reaches.
+func (p *planner) grouped(b branch, levels []level) (groups statement, dedupes bool) {
+	r := p.reader(b.home, b.lag)
+	var rows statement
 	for i, e := range p.dimensions {
-		rows.add(w.value(e), "d", i)
+		rows.add(r.value(e), "d", i)
 	}
-	for i, e := range p.aggregates {
-		if len(e.Args) > 0 {
-			rows.add(w.value(e.Args[0]), "x", i)
+	groups.columns = dimensionNames(levels)
+	once := statement{columns: slices.Clone(groups.columns)}
+	var aggregates statement
+	for _, i := range b.aggregates {
+		argument := r.argument(p.aggregates[i], r.at)
+		if argument != "" {
+			rows.add(argument, "x", i)
+			argument = name("x", i)
+			once.add("max("+argument+")", "x", i)
 		}
+		aggregates.add(aggregate(p.aggregates[i], argument), "a", i)
 	}
-	for i, e := range p.unshown {
-		rows.add(w.value(e), "u", i)
+	conditions := p.conditions(r)
+	var identity []string
+	if dedupes = p.needsDeduping(b, r.tree); dedupes {
+		identity = rows.addAll(r.tree.identity(), "i")
 	}
-	if len(rows.columns) == 0 {
-		rows.columns = []string{"1"}
+	source := r.tree.rows(rows, conditions).nested()
+	rolled, sets := groupingSets(levels, identity)
+	if dedupes {
+		once.columns, once.from, once.groupBy = append(once.columns, rolled), source, sets
+		groups.columns = append(groups.columns, "rolled")
+		groups.from, groups.groupBy = once.nested(), strings.Join(groups.columns, ", ")
+	} else {
+		groups.columns, groups.from, groups.groupBy = append(groups.columns, rolled), source, sets
 	}
-	if len(p.where) > 0 {
-		rows.where = w.series("and", p.where)
-	}
-	return rows
+	groups.columns = append(groups.columns, aggregates.columns...)
+	return groups, dedupes
 }
 
-// grouped aggregates the source rows once for each level, which is a number of leading dimensions. Levels are
-// given deepest first.
-func (p *planner) grouped(source string, levels []int) statement {
-	all := len(p.dimensions)
-	groups := statement{columns: names("d", levels[0]), from: source}
-	rolled := fmt.Sprint(all - levels[0])
-	sets := make([]string, len(levels))
-	for i, level := range levels {
-		sets[i] = "(" + strings.Join(names("d", level), ", ") + ")"
-		if i > 0 {
-			rolled += fmt.Sprintf(" + %d * GROUPING(d%d)", levels[i-1]-level, level)
-		}
+func (p *planner) needsDeduping(b branch, t *tree) bool {
+	return t.multiplies() && slices.ContainsFunc(b.aggregates, func(i int) bool {
+		return !slices.Contains([]string{"min", "max", "count_distinct"}, p.aggregates[i].Op)
+	})
+}
+
+// reader returns a writer of formulas over a new tree.
+func (p *planner) reader(home string, l *lag) writer {
+	t := p.newTree(home)
+	t.lag = l
+	return writer{compiler: p.compiler, tree: t, at: t.home(), lag: l, rankedUnder: p.upTo(p.ranked)}
+}
+
+// argument writes what an aggregate takes from a row of its home, or "" if it counts every row.
+func (w writer) argument(aggregate *formula.Expr, home *node) string {
+	w.at = home
+	unmoved, sql := w, "1"
+	if unmoved.lag = nil; len(aggregate.Args) > 0 {
+		sql = unmoved.value(aggregate.Args[0])
+	} else if aggregate.Where == nil && home.parent == nil {
+		return ""
 	}
-	groups.groupBy = "GROUPING SETS (" + strings.Join(sets, ", ") + ")"
-	if len(levels) == 1 && levels[0] > 0 {
-		groups.groupBy = strings.Join(groups.columns, ", ")
+	if aggregate.Where != nil {
+		sql = fmt.Sprintf("CASE WHEN %s THEN %s END", w.test(aggregate.Where), sql)
 	}
-	groups.columns = append(groups.columns, rolled+" AS rolled")
-	for i, e := range p.aggregates {
-		groups.add(aggregate(e, name("x", i)), "a", i)
+	return home.ifJoined(sql)
+}
+
+// conditions writes the filters on rows. A top() in one ranks under those before it.
+func (p *planner) conditions(w writer) (all []condition) {
+	for i, filter := range p.where {
+		w.rankedUnder = p.upTo(min(i, p.ranked))
+		all = append(all, condition{w.test(filter), mayFail(filter)})
 	}
-	return groups
+	if w.lag != nil {
+		all = append(all, condition{sql: w.inRange(w.lag)})
+	}
+	return all
 }

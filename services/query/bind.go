@@ -16,7 +16,7 @@ import (
 // bound is a question with every formula checked.
 type bound struct {
 	Question
-	scope      formula.Scope
+	*graph
 	columns    []table.Column
 	dimensions []*formula.Expr
 	measures   []*formula.Expr
@@ -25,7 +25,14 @@ type bound struct {
 	order      []sortKey
 	// own is order without the reader's column.
 	own []sortKey
+	// ranked is how many of the filters on rows a top() ranks under.
+	ranked int
+	// lag moves every row of the question, when it lists those behind a number of an earlier period.
+	lag *lag
 }
+
+// upTo returns the question with only its first filters on rows.
+func (b *bound) upTo(filters int) *bound { return &bound{graph: b.graph, where: b.where[:filters]} }
 
 type sortKey struct {
 	*formula.Expr
@@ -50,15 +57,30 @@ func SortItem(key string, descending bool) string {
 	return key
 }
 
-func bind(question Question, scope formula.Scope) (*bound, error) {
-	scope.Prompts = question.Prompts
-	b := &bound{Question: question, scope: scope}
-	for _, step := range []func() error{b.checkOutline, b.bindColumns, b.bindFilters, b.bindSelections, b.bindWithin, b.bindSort} {
+func newBound(question Question, source Source) *bound {
+	source.Prompts = question.Prompts
+	return &bound{Question: question, graph: newGraph(source)}
+}
+
+func bind(question Question, source Source) (*bound, error) {
+	b := newBound(question, source)
+	for _, step := range []func() error{
+		b.checkOutline, b.bindColumns, b.bindFilters, b.bindSelections, b.bindWithin, b.putRankingsLast, b.bindMatches,
+		b.checkMeasures, b.bindBehind, b.bindSort,
+	} {
 		if err := step(); err != nil {
 			return nil, fault.New(fault.Invalid, "%w", err)
 		}
 	}
 	return b, nil
+}
+
+// CheckSelections reports what is wrong with the values given for a question's prompts.
+func CheckSelections(question Question, scope formula.Scope) error {
+	if err := newBound(question, Source{Scope: scope}).bindSelections(); err != nil {
+		return fault.New(fault.Invalid, "%w", err)
+	}
+	return nil
 }
 
 func (b *bound) checkOutline() error {
@@ -69,6 +91,10 @@ func (b *bound) checkOutline() error {
 		return fmt.Errorf("a query may have at most %d dimensions, measures, filters and sort keys", MaxItems)
 	case b.Detail && len(b.Dimensions) == 0:
 		return errors.New("a query with detail needs at least one dimension")
+	case b.Across < 0 || b.Across > len(b.Dimensions) || b.Across > 0 && b.Detail:
+		return errors.New("a crosstab summarises, so it cannot have detail")
+	case b.Totals && (!b.GrandOnly || b.Across > 0) && (len(b.Dimensions)-b.Across+1)*(b.Across+1) > MaxTotals || b.Groups > MaxTotals:
+		return fmt.Errorf("a query may have at most %d levels of totals; use fewer dimensions", MaxTotals)
 	case b.Limit != nil && *b.Limit < 0:
 		return errors.New("limit cannot be negative")
 	}
@@ -78,7 +104,7 @@ func (b *bound) checkOutline() error {
 // each checks items, and says which one an error is in.
 func (b *bound) each(role string, items []Item, use func(Item, *formula.Expr) error) error {
 	for _, item := range items {
-		e, err := b.scope.Check(item.Formula)
+		e, err := b.Check(item.Formula)
 		if err == nil {
 			err = use(item, e)
 		}
@@ -113,14 +139,48 @@ func (b *bound) bindColumns() error {
 	})
 }
 
+// checkMeasures finds the faults that depend on the rest of the question, while it can still say where they are.
+func (b *bound) checkMeasures() error {
+	for i, e := range b.measures {
+		if err := b.checkMeasure(e); err != nil {
+			return inItem("measure", b.Measures[i], err)
+		}
+	}
+	return nil
+}
+
+func (b *bound) checkMeasure(e *formula.Expr) error {
+	for part := range e.Parts() {
+		if part.Level == formula.OverResult && slices.ContainsFunc(part.By, func(by *formula.Expr) bool { return !slices.ContainsFunc(b.dimensions, by.Same) }) {
+			return fmt.Errorf("after its measure, %s takes only dimensions of the query", part.Op)
+		}
+	}
+	for _, aggregate := range findAggregates(nil, e) {
+		if _, err := b.branchOf(aggregate); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// putRankingsLast lets a top() in a filter rank under all the filters that have none.
+func (b *bound) putRankingsLast() error {
+	ranks := func(e *formula.Expr) int { return map[bool]int{true: 1}[e.Uses("top")] }
+	slices.SortStableFunc(b.where, func(x, y *formula.Expr) int { return ranks(x) - ranks(y) })
+	return nil
+}
+
 func (b *bound) addColumn(item Item, e *formula.Expr, measure bool) error {
 	column := e.Column
 	column.Type, column.Measure = cmp.Or(e.Type, table.Text), measure
 	column.Name = cmp.Or(item.Label, strings.TrimSpace(item.Formula))
-	if item.Label == "" && e.Op == formula.FieldOp && column.Name[0] == '"' {
+	if item.Label == "" && e.Op == formula.FieldOp && strings.EqualFold(column.Name, `"`+strings.ReplaceAll(e.Name, `"`, `""`)+`"`) {
 		column.Name = e.Name
 	}
-	column.Heading = cmp.Or(item.Label, Heading(e), column.Name)
+	if item.Label == "" && e.Named != "" && strings.HasPrefix(column.Name, `"`) {
+		column.Name = e.Named
+	}
+	column.Heading = cmp.Or(item.Label, formula.Heading(e), column.Name)
 	if item.Format != (table.Format{}) {
 		column.Format = item.Format
 	}
@@ -148,7 +208,7 @@ func (b *bound) bindFilters() error {
 func (b *bound) bindWithin() error {
 	var alternatives []*formula.Expr
 	for _, filters := range b.Within {
-		inner := &bound{Question: Question{Query: Query{Filters: filters}}, scope: b.scope}
+		inner := &bound{Question: Question{Query: Query{Filters: filters}}, graph: b.graph}
 		if err := inner.bindFilters(); err != nil {
 			return err
 		}
@@ -189,7 +249,7 @@ func (b *bound) bindSort() error {
 		}
 		e, err := b.labelled(text), error(nil)
 		if e == nil {
-			e, err = b.scope.Check(text)
+			e, err = b.Check(text)
 		}
 		if err == nil {
 			err = b.addSortKey(e, descending)
@@ -226,5 +286,5 @@ func (b *bound) addSortKey(e *formula.Expr, descending bool) error {
 	if e.Level != formula.Constant {
 		b.order = append(b.order, sortKey{e, descending})
 	}
-	return nil
+	return b.checkMeasure(e)
 }

@@ -2,7 +2,6 @@ package query
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"almanac/services/engine"
@@ -19,37 +18,30 @@ var templates = map[string]string{
 	">":           "(%s > %s)",
 	">=":          "(%s >= %s)",
 	"between":     "(%s BETWEEN %s AND %s)",
+	"during":      "(%s BETWEEN %s AND %s)",
 	"is null":     "(%s IS NULL)",
 	"negate":      "(- %s)",
-	"abs":         "abs(%s)",
-	"upper":       "upper(%s)",
-	"lower":       "lower(%s)",
+	"sqrt":        "sqrt(CASE WHEN %[1]s >= 0 THEN %[1]s END)",
+	"power":       "nullif(pow(%s, %s), 'NaN')",
 	"trim":        `trim(%s, ' ' || chr(9) || chr(10) || chr(13) || chr(160))`,
 	"contains":    "contains(lower(%s), lower(%s))",
 	"starts_with": "starts_with(lower(%s), lower(%s))",
-	"year":        "year(%s)",
-	"month":       "month(%s)",
+	"ends_with":   "ends_with(lower(%s), lower(%s))",
+	"position":    "strpos(lower(%s), lower(%s))",
 }
 
-// writer writes checked formulas as DuckDB's SQL. Literals become bound values.
+// writer writes checked formulas as DuckDB's SQL.
 type writer struct {
-	args *arguments
+	*compiler
+	// tree holds the tables that fields are read from, along their paths from at.
+	tree *tree
+	at   *node
+	// lag moves a date, in the formulas that choose and group rows but not in those that are aggregated.
+	lag *lag
+	// rankedUnder is the filters under which top() ranks.
+	rankedUnder *bound
 	// outer writes what this writer cannot see into, aggregates and the functions over a result.
 	outer func(e *formula.Expr) string
-}
-
-type arguments struct {
-	values []table.Value
-	places map[table.Value]int
-}
-
-// placeholder gives equal values one number, so that DuckDB sees equal expressions as equal.
-func (a *arguments) placeholder(value table.Value) string {
-	if a.places[value] == 0 {
-		a.values = append(a.values, value)
-		a.places[value] = len(a.values)
-	}
-	return fmt.Sprintf("$%d", a.places[value])
 }
 
 func cast(sql string, to table.Column) string {
@@ -59,7 +51,7 @@ func cast(sql string, to table.Column) string {
 // value writes e where null and false differ.
 func (w writer) value(e *formula.Expr) string {
 	switch e.Op {
-	case "=", "<", "<=", ">", ">=", "between", "in", "and", "or", "contains", "starts_with":
+	case "=", "<", "<=", ">", ">=", "between", "during", "in", "and", "or", "contains", "starts_with", "ends_with":
 		return "(" + w.test(e) + " IS TRUE)"
 	}
 	return w.test(e)
@@ -71,14 +63,11 @@ func (w writer) values(all []*formula.Expr) []string { return mapped(all, w.valu
 func (w writer) test(e *formula.Expr) string {
 	switch e.Op {
 	case formula.FieldOp:
-		return engine.QuoteName(e.Name)
+		return w.field(e)
 	case formula.LiteralOp:
-		if e.Value.IsNull() {
-			return cast("NULL", e.Column)
-		}
-		return cast(w.args.placeholder(e.Value), e.Column)
+		return w.literal(e.Value, e.Column)
 	case formula.ConvertOp:
-		return cast(w.value(e.Args[0]), e.Column)
+		return cast(w.onWallClock(w.value(e.Args[0]), e.Args[0].Type), e.Column)
 	case "and", "or":
 		return w.series(e.Op, e.Args)
 	case "not":
@@ -88,23 +77,59 @@ func (w writer) test(e *formula.Expr) string {
 			return "FALSE"
 		}
 		return "(" + w.value(e.Args[0]) + " IN (" + strings.Join(w.values(e.Args[1:]), ", ") + "))"
-	case "+", "-", "*":
+	case "+", "-", "*", "mod":
 		return w.arithmetic(e)
 	case "/":
 		return quotient(w.value(e.Args[0]), w.value(e.Args[1]), e.Args[0], e.Args[1])
-	case "if":
-		return fmt.Sprintf("CASE WHEN %s THEN %s ELSE %s END", w.test(e.Args[0]), w.value(e.Args[1]), w.value(e.Args[2]))
-	case "coalesce", "concat":
+	case "if", "case":
+		return w.cases(e.Args)
+	case "coalesce", "concat", "nullif", "least", "greatest", "abs", "upper", "lower", "length", "replace", "year", "quarter", "month", "day", "hour", "minute":
 		return e.Op + "(" + strings.Join(w.values(e.Args), ", ") + ")"
+	case "left", "right", "substring", "split_part":
+		return e.Op + "(" + strings.Join(mapped(e.Args, w.narrowed), ", ") + ")"
 	case "round":
 		return w.round(e)
-	case "period": // its second argument is one of formula.Periods
-		return fmt.Sprintf("CAST(date_trunc('%s', %s) AS DATE)", e.Args[1].Value, w.value(e.Args[0]))
+	case "floor", "ceil":
+		return w.whole(e)
+	case "bin":
+		return w.bin(e)
+	case "period", "weekday", "fiscal_year", "fiscal_quarter", "date_add", "date_diff":
+		return w.calendar(e)
+	case "top":
+		return w.top(e)
 	}
 	if template, ok := templates[e.Op]; ok {
 		return fmt.Sprintf(template, mapped(e.Args, func(arg *formula.Expr) any { return w.value(arg) })...)
 	}
 	return w.outer(e)
+}
+
+func (w writer) field(e *formula.Expr) string {
+	w.at = w.tree.reach(w.at, e.Table)
+	sql := w.at.column(e.Name)
+	if len(e.Args) > 0 {
+		sql = w.at.ifJoined(w.value(e.Args[0]))
+	}
+	if w.lag != nil && w.lag.date.Same(e) {
+		return w.moved(sql, w.lag)
+	}
+	return sql
+}
+
+// narrowed writes a whole number as the type that DuckDB's functions take, and anything else as it is.
+func (w writer) narrowed(e *formula.Expr) string {
+	if e.Type == table.Integer {
+		return "CAST(" + w.value(e) + " AS INTEGER)"
+	}
+	return w.value(e)
+}
+
+func (w writer) cases(args []*formula.Expr) string {
+	var sql strings.Builder
+	for ; len(args) > 1; args = args[2:] {
+		fmt.Fprintf(&sql, " WHEN %s THEN %s", w.test(args[0]), w.value(args[1]))
+	}
+	return "CASE" + sql.String() + " ELSE " + w.value(args[0]) + " END"
 }
 
 func (w writer) series(op string, tests []*formula.Expr) string {
@@ -117,60 +142,17 @@ func (w writer) series(op string, tests []*formula.Expr) string {
 	return "(" + strings.Join(mapped(tests, w.test), " "+strings.ToUpper(op)+" ") + ")"
 }
 
-// arithmetic sets the width of exact operands itself: left alone, DuckDB overflows at 18 digits, or computes
-// small numbers in slow 128 bits.
-func (w writer) arithmetic(e *formula.Expr) string {
-	operands := w.values(e.Args)
-	for i, arg := range e.Args {
-		width := table.Column{Type: e.Type, Digits: e.Digits, Scale: e.Scale}
-		if e.Op == "*" && e.Type == table.Decimal {
-			width.Scale = arg.Scale
-		}
-		if e.Type == table.Decimal || e.Digits > engine.BigintDigits {
-			operands[i] = cast(operands[i], width)
-		}
-	}
-	return "(" + operands[0] + " " + e.Op + " " + operands[1] + ")"
-}
-
-// quotient divides two values, given as SQL and as what they are.
-func quotient(top, bottom string, a, b *formula.Expr) string {
-	scale := max(a.Scale, b.Scale)
-	if a.Type == table.Float || b.Type == table.Float {
-		scale = 0
-	}
-	return fmt.Sprintf("(%s / nullif(%s, 0))", inWholeUnits(top, scale), inWholeUnits(bottom, scale))
-}
-
-// inWholeUnits writes an exact number as a float that counts its smallest unit, such as cents, and so is exact too.
-// One division of those gives the nearest float: 363.65 / 10 is then 36.365, and not just under it.
-func inWholeUnits(sql string, scale int) string {
-	if scale == 0 {
-		return "CAST(" + sql + " AS DOUBLE)"
-	}
-	return fmt.Sprintf("round(CAST(%s AS DOUBLE) * 1e%d)", sql, scale)
-}
-
-func (w writer) round(e *formula.Expr) string {
-	number, digits := e.Args[0], e.Args[1].Value // a checked whole number
-	if e.Type == table.Float {
-		// The float for 78.615 is just under it. A nudge below the 15th digit rounds it as it reads.
-		return fmt.Sprintf("round(%[1]s * CASE WHEN abs(%[1]s) < 1e%[3]d THEN 1 + pow(2, -50) ELSE 1 END, %[2]s)",
-			w.value(number), digits, table.FloatDigits-2-int(digits.Float()))
-	}
-	roomy := table.Column{Type: table.Decimal, Digits: min(number.Digits+1, table.MaxDigits), Scale: number.Scale}
-	return cast(fmt.Sprintf("round(%s, %s)", cast(w.value(number), roomy), digits), e.Column)
-}
-
-// aggregate writes an aggregate over the rows of a group, given the SQL of its argument.
+// aggregate writes an aggregate over the rows of a group, given the SQL of its argument, or "" to count them all.
 func aggregate(e *formula.Expr, argument string) string {
 	switch {
-	case len(e.Args) == 0:
+	case argument == "":
 		return "count(*)"
 	case e.Op == "count_distinct":
 		return "count(DISTINCT " + argument + ")"
 	case e.Op == "median": // of decimals, DuckDB's is cut to their scale
 		return fmt.Sprintf("(median(%s) / 1e%d)", inWholeUnits(argument, e.Args[0].Scale), e.Args[0].Scale)
+	case e.Op == "percentile": // its second argument is a checked number
+		return fmt.Sprintf("(quantile_cont(%s, %s) / 1e%d)", inWholeUnits(argument, e.Args[0].Scale), e.Args[1].Value, e.Args[0].Scale)
 	case e.Op == "sum" && e.Type == table.Float:
 		return "fsum(" + argument + ")"
 	default:
@@ -181,16 +163,20 @@ func aggregate(e *formula.Expr, argument string) string {
 // aggregateOfOne writes what an aggregate comes to over a single row.
 func aggregateOfOne(e *formula.Expr, argument string) string {
 	switch {
-	case len(e.Args) == 0:
+	case argument == "":
 		return cast("1", e.Column)
-	case slices.Contains([]string{"count", "count_distinct"}, e.Op):
+	case isCount(e):
 		return cast(argument+" IS NOT NULL", e.Column)
+	case e.Op == "stddev":
+		return cast("CASE WHEN FALSE THEN "+argument+" END", e.Column) // null, but its values stay bound
 	case e.Type == table.Float:
 		return cast(argument, e.Column)
 	default:
 		return argument
 	}
 }
+
+func isCount(e *formula.Expr) bool { return e.Op == "count" || e.Op == "count_distinct" }
 
 func mapped[A, B any](all []A, f func(A) B) []B {
 	result := make([]B, len(all))

@@ -11,7 +11,6 @@ import (
 	"almanac/services/actor"
 	"almanac/services/engine"
 	"almanac/services/engine/duck"
-	"almanac/services/formula"
 	"almanac/services/query"
 	"almanac/services/table"
 )
@@ -52,9 +51,9 @@ func (b *bench) source(columns []table.Column, rows ...string) query.Source {
 		b.Fatal(err)
 	}
 	user := actor.Actor{Name: "analyst", Attributes: map[string][]string{"regions": {"North", "West"}, "sizes": {"3", "many"}}}
-	return query.Source{Parts: []string{path}, Scope: formula.Scope{
-		Tables: []string{"sale"}, Columns: columns, User: user, Today: time.Date(2026, 2, 1, 9, 0, 0, 0, time.UTC),
-	}}
+	source := query.OfDataset("sale", columns, []string{path})
+	source.User, source.Today = user, time.Date(2026, 2, 1, 9, 0, 0, 0, time.UTC)
+	return source
 }
 
 func (b *bench) rows(sql string, plan query.Plan) ([]table.Row, error) {

@@ -8,7 +8,7 @@ import (
 	"almanac/services/formula"
 )
 
-// orderKey is one term of the result's ORDER BY, written over "lines r" and its joins.
+// orderKey is one term of an ORDER BY.
 type orderKey struct {
 	sql        string
 	descending bool
@@ -21,49 +21,97 @@ func (k orderKey) term(sql string) string {
 	return sql + " NULLS LAST"
 }
 
+type orderKeys []orderKey
+
+func (k *orderKeys) add(sql string, descending bool) {
+	if !slices.ContainsFunc(*k, func(key orderKey) bool { return key.sql == sql }) {
+		*k = append(*k, orderKey{sql, descending})
+	}
+}
+
+func (k orderKeys) terms() []string {
+	return mapped(k, func(key orderKey) string { return key.term(key.sql) })
+}
+
+func orderBy(terms []string) string {
+	if len(terms) == 0 {
+		return ""
+	}
+	return "ORDER BY " + strings.Join(terms, ", ")
+}
+
 // orderKeys orders the groups of each depth among their siblings, then the rows within them, with each total
-// after its group. Rows that tie on every key are the same in every column, so the order is repeatable.
-func (p *planner) orderKeys(order []sortKey) (keys []orderKey, joins string) {
-	add := func(sql string, descending bool) {
-		if !slices.ContainsFunc(keys, func(key orderKey) bool { return key.sql == sql }) {
-			keys = append(keys, orderKey{sql, descending})
-		}
-	}
-	totalsLast := func(level int) {
-		if p.hasTotals() {
-			add(fmt.Sprintf("(r.rolled > %d)", len(p.dimensions)-level), false)
-		}
-	}
-	for level := 1; level <= p.depth; level++ {
-		totalsLast(level)
-		group := name("g", level)
+// after its group. Rows that tie on every key are the same in every column, so the order is repeatable. It also
+// returns how many of the keys order a crosstab's lines; the rest order the cells of a line.
+func (p *planner) orderKeys(order []sortKey) (keys orderKeys, lineKeys int) {
+	down := p.shape.Down()
+	for i := range p.depth {
+		p.totalsLast(&keys, i)
+		p.othersLast(&keys, i)
+		group := p.keeping(i+1, 0)
 		for _, key := range order {
 			if key.Level > formula.PerRow {
-				add(p.over(group).value(key.Expr), key.descending)
-			} else if key.Same(p.dimensions[level-1]) {
-				add(name("r.d", level-1), key.descending)
+				keys.add(p.over(p.total(group.dimensions), group).value(key.Expr), key.descending)
+			} else if key.Same(p.dimensions[i]) {
+				keys.add(name("r.d", i), key.descending)
 			}
 		}
-		add(name("r.d", level-1), false)
-		if p.sortsByMeasure() {
-			joins += fmt.Sprintf("\nLEFT JOIN totals %[1]s ON %[1]s.rolled = %[2]d", group, len(p.dimensions)-level)
-			for i := range level {
-				joins += fmt.Sprintf(" AND %[1]s.d%[2]d IS NOT DISTINCT FROM r.d%[2]d", group, i)
-			}
-		}
+		p.byDimension(&keys, i)
 	}
-	totalsLast(len(p.dimensions))
+	if lineKeys = len(keys); p.Across > 0 {
+		for i := down; i < len(p.dimensions); i++ {
+			p.totalsLast(&keys, i)
+			p.othersLast(&keys, i)
+			if at := slices.IndexFunc(order, func(key sortKey) bool { return key.Same(p.dimensions[i]) }); at >= 0 {
+				keys.add(name("r.d", i), order[at].descending)
+			}
+			p.byDimension(&keys, i)
+		}
+		return keys, lineKeys
+	}
+	if down > 0 {
+		p.totalsLast(&keys, down-1)
+	}
+	if p.depth < down {
+		p.othersLast(&keys, p.depth)
+	}
 	for _, key := range order {
-		add(p.rowKey(key.Expr), key.descending)
+		keys.add(p.rowKey(key.Expr), key.descending)
 	}
-	ties := names("r.d", len(p.dimensions))
-	if p.Detail {
-		ties = append(ties, names("r.a", len(p.aggregates))...)
+	for i := range p.dimensions {
+		p.byDimension(&keys, i)
 	}
-	for _, sql := range ties {
-		add(sql, false)
+	for i := 0; p.Detail && i < len(p.aggregates); i++ {
+		keys.add(name("r.a", i), false)
 	}
-	return keys, joins
+	return keys, lineKeys
+}
+
+// totalsLast puts the rows that are totalled over a dimension after those that are not.
+func (p *planner) totalsLast(keys *orderKeys, dimension int) {
+	switch down := p.shape.Down(); {
+	case !p.Totals:
+	case p.Across == 0:
+		keys.add(fmt.Sprintf("(r.rolled >= %d)", down-dimension), false)
+	case dimension < down:
+		keys.add(fmt.Sprintf("(r.rolled %% %d >= %d)", down+1, down-dimension), false)
+	default:
+		keys.add(fmt.Sprintf("(r.rolled >= %d)", (down+1)*(len(p.dimensions)-dimension)), false)
+	}
+}
+
+func (p *planner) othersLast(keys *orderKeys, dimension int) {
+	if p.dimensions[dimension].Op == "top" {
+		keys.add(fmt.Sprintf("(r.d%d IS NOT DISTINCT FROM %s)", dimension, others), false)
+	}
+}
+
+// byDimension is the order that a dimension has of itself: by its values or, for a top(), by their places.
+func (p *planner) byDimension(keys *orderKeys, dimension int) {
+	if p.othersLast(keys, dimension); p.dimensions[dimension].Op == "top" {
+		keys.add(p.place(p.dimensions[dimension], name("r.d", dimension)), false)
+	}
+	keys.add(name("r.d", dimension), false)
 }
 
 func (p *planner) rowKey(e *formula.Expr) string {
@@ -74,17 +122,6 @@ func (p *planner) rowKey(e *formula.Expr) string {
 		return name("r.u", i)
 	}
 	return p.over("r").value(e)
-}
-
-func (p *planner) sortsByMeasure() bool {
-	return slices.ContainsFunc(p.order, func(key sortKey) bool { return key.Level > formula.PerRow })
-}
-
-func terms(keys []orderKey) string {
-	if len(keys) == 0 {
-		return ""
-	}
-	return "ORDER BY " + strings.Join(mapped(keys, func(key orderKey) string { return key.term(key.sql) }), ", ")
 }
 
 // sortedBy finds the column that a reader would call the one sorted by.

@@ -1,10 +1,10 @@
-// Package query turns a question about one table into SQL. It does no I/O and checks no rights.
+// Package query turns a question about a model or a dataset into SQL. It does no I/O. It applies row policies, but checks
+// no right to the source.
 package query
 
 import (
 	"bytes"
 	"encoding/json"
-	"slices"
 
 	"almanac/services/formula"
 	"almanac/services/table"
@@ -14,6 +14,7 @@ import (
 const (
 	MaxItems  = 2000   // dimensions, measures, filters and sort keys together
 	MaxValues = 10_000 // given for one prompt
+	MaxTotals = 200    // levels of totals
 )
 
 // Query is a question as users write it, less its source.
@@ -76,18 +77,24 @@ type Question struct {
 	Groups int
 	// GrandOnly leaves out all totals but those of the groups and the grand total.
 	GrandOnly bool
+	// Across is how many of the last dimensions are a crosstab's columns. There are then totals on both axes, a sort
+	// by a measure orders the lines by their totals, and a limit counts lines.
+	Across int
 	// Prompts are what :name stands for.
 	Prompts map[string]formula.Prompt
 	// Selections keep the rows that have one of the values given.
 	Selections []Selection
 	// Within, if set, keeps the source rows that pass all the row filters of at least one of these lists.
 	Within [][]Item
+	// Matches are where a reader has drilled down to.
+	Matches []Match
+	Behind  *Behind
 	// Order comes before the query's own sort, but has no say in which rows a limit keeps.
 	Order *Order
 }
 
 // Selection is the values given for a prompt's field. "" is null, and for anything but text a..b is a range
-// with both ends included, either of which may be left out. For dates, the name of a Relative is one too.
+// with both ends included, either of which may be left out. For dates, a period such as "last month" is one too.
 type Selection struct {
 	Name   string
 	Field  string
@@ -98,55 +105,4 @@ type Selection struct {
 type Order struct {
 	Column     int  `json:"column"`
 	Descending bool `json:"descending,omitempty"`
-}
-
-// Source is the table that a question is asked of.
-type Source struct {
-	formula.Scope
-	// Parts are the paths of its Parquet files.
-	Parts []string
-}
-
-// Plan is a checked question, ready to run.
-type Plan struct {
-	// SQL gives the shape's columns, then each row's table.Row.Rolled.
-	SQL   string
-	Args  []table.Value
-	Shape table.Shape
-	// QuickHead is true when Head gives its rows much sooner than SQL gives any.
-	QuickHead bool
-	// Sortable says which columns an Order may name.
-	Sortable []bool
-	// KeepsOrder is true when a running sum would no longer run if a reader rearranged the rows.
-	KeepsOrder bool
-	// SortedBy is the column that decides the order of the rows within a group, if one does.
-	SortedBy *Order
-
-	scope      formula.Scope
-	dimensions []*formula.Expr
-	relations  string
-	result     statement
-}
-
-// DimensionOf returns the index of the dimension that a formula is, or -1.
-func (p Plan) DimensionOf(text string) int {
-	e, err := p.scope.Check(text)
-	if err != nil {
-		return -1
-	}
-	return slices.IndexFunc(p.dimensions, e.Same)
-}
-
-// Count returns SQL for the number of rows, totals counted.
-func (p Plan) Count() string {
-	p.result.orderBy = nil
-	return p.relations + "SELECT count(*) FROM " + p.result.nested()
-}
-
-// Head returns SQL for the first rows only, totals counted.
-func (p Plan) Head(rows int) string {
-	if p.result.limit == nil || *p.result.limit > int64(rows) {
-		p.result.limit = new(int64(rows))
-	}
-	return p.relations + p.result.String()
 }

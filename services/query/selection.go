@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"almanac/services/formula"
 	"almanac/services/table"
@@ -30,7 +32,7 @@ func (b *bound) bindSelections() error {
 }
 
 func (b *bound) bindSelection(selection Selection) error {
-	field, err := b.scope.Check(selection.Field)
+	field, err := b.Check(selection.Field)
 	switch {
 	case err != nil:
 		return err
@@ -42,12 +44,11 @@ func (b *bound) bindSelection(selection Selection) error {
 	var alternatives []*formula.Expr
 	list := []*formula.Expr{field}
 	for _, value := range selection.Values {
-		if period, ok := RelativeNamed(value); ok && field.Type.HasDate() {
-			first, last := period.Days(b.scope.Today)
-			value = first.Format(table.DateLayout) + RangeMark + last.Format(table.DateLayout)
-		}
 		var e *formula.Expr
-		if low, high, isRange := Range(field.Type, value); isRange {
+		if field.Type.HasDate() && isName(value) {
+			e, err = b.During(field, value)
+			alternatives = append(alternatives, e)
+		} else if low, high, isRange := Range(field.Type, value); isRange {
 			e, err = within(field, low, high)
 			alternatives = append(alternatives, e)
 		} else if value == "" {
@@ -69,6 +70,12 @@ func (b *bound) bindSelection(selection Selection) error {
 		alternatives = append(alternatives, in)
 	}
 	return b.keepAny(alternatives)
+}
+
+// isName tells "last month" from a date.
+func isName(value string) bool {
+	first, _ := utf8.DecodeRuneInString(strings.TrimSpace(value))
+	return unicode.IsLetter(first)
 }
 
 func within(field *formula.Expr, low, high string) (*formula.Expr, error) {

@@ -1,17 +1,20 @@
 package query
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 )
 
 // statement is one SELECT. The names that the planner gives its columns are never a user's: d0 is the first
-// dimension, x0 a value of a source row, a0 an aggregate, m0 a measure and k0 a sort key.
+// dimension, x0 a value of a source row, i0 part of its identity, a0 an aggregate,
+// m0 a measure and k0 a sort key.
 type statement struct {
 	columns []string
 	from    string
 	where   string
 	groupBy string
+	having  string
 	qualify string
 	orderBy []string
 	limit   *int64
@@ -24,10 +27,11 @@ func (s statement) String() string {
 			sql.WriteString(keyword + text)
 		}
 	}
-	clause("SELECT ", strings.Join(s.columns, ", "))
+	clause("SELECT ", cmp.Or(strings.Join(s.columns, ", "), "1"))
 	clause("\nFROM ", s.from)
 	clause("\nWHERE ", s.where)
 	clause("\nGROUP BY ", s.groupBy)
+	clause("\nHAVING ", s.having)
 	clause("\nQUALIFY ", s.qualify)
 	clause("\nORDER BY ", strings.Join(s.orderBy, ", "))
 	if s.limit != nil {
@@ -40,6 +44,14 @@ func (s statement) nested() string { return "(" + s.String() + ")" }
 
 func (s *statement) add(sql, prefix string, index int) {
 	s.columns = append(s.columns, sql+" AS "+name(prefix, index))
+}
+
+// addAll adds a column for each value, and returns their names.
+func (s *statement) addAll(values []string, prefix string) []string {
+	for i, sql := range values {
+		s.add(sql, prefix, i)
+	}
+	return names(prefix, len(values))
 }
 
 func name(prefix string, index int) string { return fmt.Sprintf("%s%d", prefix, index) }

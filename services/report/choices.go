@@ -109,8 +109,8 @@ func (c *chooser) takeWithin(ctx context.Context, filters [][]query.Item) error 
 	question, field := c.unprompted(c.prompted(c.settings)), c.prompt.Field
 	question.Dimensions, question.Limit, question.Within = query.Items(field), new(int64(MaxChoices+1)), filters
 	if c.search != "" {
-		if name := c.settings[c.Prompts.Index(c.prompt.Name)].Column.Name; name != "" {
-			field = formula.QuoteName(name)
+		if e, err := c.source.Scope().Check(field); err == nil && e.Op == formula.FieldOp { // which may lack its quotes
+			field = c.source.Scope().Written(e.Table, e.Name)
 		}
 		question.Filters = query.Items(fmt.Sprintf("contains(concat(%s), %s)", field, formula.QuoteText(c.search)))
 	}

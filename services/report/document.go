@@ -2,7 +2,6 @@
 package report
 
 import (
-	"bytes"
 	"encoding/json"
 	"slices"
 
@@ -63,13 +62,7 @@ func Decode(document json.RawMessage) (Document, error) {
 }
 
 // Encode returns the document in canonical form.
-func (d Document) Encode() json.RawMessage {
-	var encoded bytes.Buffer
-	encoder := json.NewEncoder(&encoded)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(d) // nothing in a Document can fail to encode
-	return bytes.TrimSpace(encoded.Bytes())
-}
+func (d Document) Encode() json.RawMessage { return content.Encode(d) }
 
 // Question returns what a block asks of the source when the prompts have these values.
 func (d Document) Question(block Block, settings []Setting) query.Question {

@@ -10,8 +10,8 @@ import (
 
 	"almanac/services/answers"
 	"almanac/services/content"
+	"almanac/services/dataset"
 	"almanac/services/fault"
-	"almanac/services/formula"
 	"almanac/services/query"
 )
 
@@ -49,15 +49,15 @@ func (s *Service) Prepare(_ context.Context, draft content.Draft) (content.Prepa
 		return content.Prepared{}, err
 	}
 	source := draft.Referenced[d.Source]
-	scope, err := answers.ScopeOf(draft.Actor, source)
+	schema, err := answers.Describe(draft.Actor, source)
 	if err != nil {
 		return content.Prepared{}, err
 	}
 	saved := state{SourceName: source.Name}
-	if err = d.check(scope); err != nil && draft.Previous != nil {
+	if err = d.check(schema); err != nil && draft.Previous != nil && source.Kind == dataset.Kind {
 		saved = stateOf(*draft.Previous)
-		scope.Tables = append(scope.Tables, saved.SourceName)
-		err = d.check(scope)
+		schema.Tables[0].Alias = saved.SourceName
+		err = d.check(schema)
 	}
 	if err != nil {
 		return content.Prepared{}, fault.InField(fault.FieldOf(err), "%w", err)
@@ -66,7 +66,8 @@ func (s *Service) Prepare(_ context.Context, draft content.Draft) (content.Prepa
 	return content.Prepared{Document: d.Encode(), State: encoded}, err
 }
 
-func (d Document) check(scope formula.Scope) error {
+func (d Document) check(schema query.Source) error {
+	schema.Policies = nil // they choose rows, and make no question wrong
 	switch {
 	case len(d.Blocks) == 0:
 		return errors.New("a report needs at least one block")
@@ -80,14 +81,14 @@ func (d Document) check(scope formula.Scope) error {
 			return fmt.Errorf("prompt %q: each prompt needs a name of its own, without \"=\"", prompt.Name)
 		}
 	}
-	settings, err := d.Settings(scope, nil)
+	settings, err := d.Settings(schema.Scope, nil)
 	if err != nil {
 		return err
 	}
 	for i, block := range d.Blocks {
 		err := block.check()
 		if err == nil && block.Type != Text {
-			_, err = query.Compile(d.Question(block, settings), query.Source{Scope: scope})
+			_, err = query.Compile(d.Question(block, settings), schema)
 		}
 		if err != nil && block.isCutAtAComma() {
 			err = fmt.Errorf("%w; in a YAML list between [ and ], put quotes around a formula that has a comma", err)

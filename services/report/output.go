@@ -52,6 +52,8 @@ func (s *Service) Await(ctx context.Context, who actor.Actor, id string, page in
 // Open opens the rows of a run that Get or Start returned, if that page is ready.
 func (s *Service) Open(run Run, page int64) (*Output, error) {
 	switch {
+	case run.revoked:
+		return nil, fault.New(fault.Gone, "the rows that you may see have changed since this run; run the report again")
 	case run.State == runs.Failed:
 		return nil, fault.New(fault.Conflict, "the run failed: %s", run.Error)
 	case run.State == runs.Cancelled:

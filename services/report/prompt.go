@@ -1,7 +1,6 @@
 package report
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -58,36 +57,15 @@ func (v *Values) UnmarshalJSON(data []byte) error {
 // Prompts are written as a map by name, whose order is kept.
 type Prompts []Prompt
 
+func promptName(p *Prompt) *string { return &p.Name }
+
 // MarshalJSON writes the map.
-func (p Prompts) MarshalJSON() ([]byte, error) {
-	members := make([]string, len(p))
-	for i, prompt := range p {
-		member, err := json.Marshal(map[string]Prompt{prompt.Name: prompt})
-		if err != nil {
-			return nil, err
-		}
-		members[i] = string(member[1 : len(member)-1])
-	}
-	return []byte("{" + strings.Join(members, ",") + "}"), nil
-}
+func (p Prompts) MarshalJSON() ([]byte, error) { return content.MarshalByName(p, promptName) }
 
 // UnmarshalJSON reads the map.
-func (p *Prompts) UnmarshalJSON(data []byte) error {
-	*p = nil
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	if open, _ := decoder.Token(); open != nil && open != json.Delim('{') {
-		return fault.New(fault.Invalid, "prompts must be a map from each prompt's name to its settings")
-	}
-	for decoder.More() {
-		name, _ := decoder.Token() // encoding/json has checked the syntax
-		prompt := Prompt{Name: fmt.Sprint(name)}
-		var settings json.RawMessage
-		if err := cmp.Or(decoder.Decode(&settings), content.Decode(settings, &prompt)); err != nil {
-			return fault.Prefix(err, "prompt %s", prompt.Name)
-		}
-		*p = append(*p, prompt)
-	}
-	return nil
+func (p *Prompts) UnmarshalJSON(data []byte) (err error) {
+	*p, err = content.UnmarshalByName(data, "prompt", "field", promptName)
+	return err
 }
 
 // Index returns the place of the prompt with that name, or -1.
@@ -106,7 +84,8 @@ type Setting struct {
 	HasDefault bool     `json:"has_default,omitempty"`
 	Values     []string `json:"values,omitempty"`
 	// Today is the day from which a value such as "last month" was counted.
-	Today time.Time `json:"today"`
+	Today    time.Time        `json:"today"`
+	Calendar formula.Calendar `json:"calendar,omitzero"`
 }
 
 // Settings checks the prompts and the values given, and fills in the defaults.
@@ -126,13 +105,10 @@ func (d Document) Settings(scope formula.Scope, given Params) ([]Setting, error)
 		if !isGiven {
 			values = prompt.Default
 		}
-		settings[i] = Setting{prompt.Name, cmp.Or(prompt.Label, query.Readable(prompt.Name)), column, prompt.Field != "", len(prompt.Default) > 0, values, scope.Today}
+		settings[i] = Setting{prompt.Name, cmp.Or(prompt.Label, formula.Readable(prompt.Name)), column, prompt.Field != "", len(prompt.Default) > 0, values, scope.Today, scope.Calendar}
 	}
 	// Checked here, so that a wrong value is not blamed on the first block that meets it.
-	question := d.prompted(settings)
-	question.Measures = query.Items("count()")
-	_, err := query.Compile(question, query.Source{Scope: scope})
-	return settings, err
+	return settings, query.CheckSelections(d.prompted(settings), scope)
 }
 
 func (p Prompts) offer() string {
@@ -173,10 +149,8 @@ func (d Document) prompted(settings []Setting) query.Question {
 
 // Show returns one of the prompt's values as people read it.
 func (s Setting) Show(value string) string {
-	if period, ok := query.RelativeNamed(value); ok && s.Column.Type.HasDate() {
-		first, _ := period.Days(s.Today)
-		which := table.Column{Type: table.Date, Format: table.Format{Date: period.Unit}}.Formatter()
-		return fmt.Sprintf("%s (%s)", query.Readable(period.Name), which.Text(table.ValueOf(first.Format(table.DateLayout))))
+	if span, ok := s.Calendar.Span(value, s.Today); ok && s.Column.Type.HasDate() {
+		return fmt.Sprintf("%s (%s)", formula.Readable(span.Name), span.Dates())
 	}
 	low, high, isRange := query.Range(s.Column.Type, value)
 	switch {

@@ -14,6 +14,7 @@ import (
 	"almanac/services/answers"
 	"almanac/services/content"
 	"almanac/services/fault"
+	"almanac/services/model"
 	"almanac/services/query"
 	"almanac/services/render"
 	"almanac/services/runs"
@@ -52,6 +53,8 @@ type Layout struct {
 	Settings    []Setting           `json:"settings,omitempty"`
 	Orders      map[int]query.Order `json:"orders,omitempty"`
 	Parts       []Part              `json:"parts"`
+	// Permission is that of the run's user when it began, if its source is a model.
+	Permission *string `json:"permission,omitempty"`
 }
 
 // Part is one block of a run.
@@ -72,6 +75,8 @@ type Run struct {
 	Layout
 	// Report is the object as it is now, which may be newer than the run.
 	Report content.Object
+	// revoked is true when the user may no longer see the rows that they could when it began.
+	revoked bool
 }
 
 // opened is a saved report, ready to be asked.
@@ -124,6 +129,12 @@ func (s *Service) Start(ctx context.Context, who actor.Actor, object content.Obj
 		Title: cmp.Or(report.Title, object.Name), Description: report.Description, Version: object.Version, DataAsOf: report.source.LoadedAt,
 		PageRows: int64(cmp.Or(report.PageRows, DefaultPageRows)), Settings: report.settings, Orders: request.Orders,
 	}
+	if report.source.Object.Kind == model.Kind {
+		permission, err := report.source.Permission()
+		if layout.Permission = &permission; err != nil {
+			return Run{}, fault.New(fault.Invalid, "%w", err)
+		}
+	}
 	asked := make([]*answers.Answer, len(report.Blocks))
 	for i, block := range report.Blocks {
 		part := Part{Type: block.Type, Title: block.Title, Text: block.Text}
@@ -147,7 +158,7 @@ func (s *Service) Start(ctx context.Context, who actor.Actor, object content.Obj
 		return Run{}, err
 	}
 	run, err := s.runs.Start(ctx, who, object.ID, string(input), s.work(asked))
-	return Run{run, layout, object}, err
+	return Run{Run: run, Layout: layout, Report: object}, err
 }
 
 // Get returns one of the actor's runs, for as long as they may view its report.
@@ -160,8 +171,19 @@ func (s *Service) Get(ctx context.Context, who actor.Actor, id string) (Run, err
 	if run.Report, err = s.library.GetByID(ctx, who, record.ObjectID); err != nil {
 		return Run{}, err
 	}
-	err = json.Unmarshal([]byte(record.Input), &run.Layout)
+	if err = json.Unmarshal([]byte(record.Input), &run.Layout); err == nil && run.Permission != nil {
+		run.revoked = !s.isPermitted(ctx, who, run)
+	}
 	return run, err
+}
+
+func (s *Service) isPermitted(ctx context.Context, who actor.Actor, run Run) bool {
+	report, err := s.openSource(ctx, who, run.Report)
+	if err != nil {
+		return false
+	}
+	now, err := report.source.Permission()
+	return err == nil && now == *run.Permission
 }
 
 // Wait returns the run once that page can be shown or the run has ended, and at the latest after patience.

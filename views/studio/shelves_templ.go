@@ -14,7 +14,7 @@ import (
 	"fmt"
 	"net/url"
 
-	"almanac/services/query"
+	"almanac/services/formula"
 	"almanac/services/report/studio"
 	"almanac/views/ui"
 )
@@ -22,7 +22,7 @@ import (
 func (v View) blockTabs() (tabs []ui.Link) {
 	for _, index := range v.Editable() {
 		block := v.Blocks[index]
-		tabs = append(tabs, ui.Link{Label: cmp.Or(block.Title, fmt.Sprint(query.Readable(block.Type), " ", index+1)), URL: v.blockAddress(index)})
+		tabs = append(tabs, ui.Link{Label: cmp.Or(block.Title, fmt.Sprint(formula.Readable(block.Type), " ", index+1)), URL: v.blockAddress(index)})
 	}
 	return tabs
 }
@@ -553,7 +553,7 @@ func adder(v View, id, label string, pick func(field string) templ.Attributes) t
 			return templ_7745c5c3_Err
 		}
 		for _, field := range v.Dataset().Columns {
-			templ_7745c5c3_Err = ui.MenuButton(iconOf(field.Type), query.Readable(field.Name), pick(field.Name)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.MenuButton(iconOf(field.Type), formula.Readable(field.Name), pick(field.Name)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

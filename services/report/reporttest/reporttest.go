@@ -13,6 +13,7 @@ import (
 	"almanac/services/content/contenttest"
 	"almanac/services/dataset"
 	"almanac/services/engine"
+	"almanac/services/model"
 	"almanac/services/render"
 	"almanac/services/report"
 	"almanac/services/runs"
@@ -38,7 +39,9 @@ func New(t *testing.T, files map[string]string) Stack {
 	runner, err := runs.New(t.Context(), stores.DB, "test", 4)
 	s.Must(err)
 	t.Cleanup(runner.Close)
-	s.Answers = answers.New(s.Library, stores.Files, duck, shelf)
+	models := model.New(stores.Files, duck)
+	s.Library.Register(model.Kind, models)
+	s.Answers = answers.New(s.Library, models, stores.Files, duck, shelf)
 	s.Reports = report.New(s.Library, s.Answers, runner, render.NewFonts(nil))
 	s.Library.Register(dataset.Kind, dataset.New(s.Library, stores.Files, stores.Shared, duck, runner))
 	s.Library.Register(report.Kind, s.Reports)

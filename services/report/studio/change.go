@@ -54,7 +54,7 @@ func (d *Draft) Apply(ctx context.Context, change Change) error {
 		d.add(Totals, query.Item{Formula: "count()"})
 	case AddAll:
 		used := d.Uses()
-		for _, field := range d.scope.Columns {
+		for _, field := range d.source.Columns {
 			if !used[field.Name] {
 				d.place(field, naturalShelf(field))
 			}
@@ -92,11 +92,11 @@ func (d *Draft) sortBy(order query.Order) {
 
 // Field returns one of the dataset's columns.
 func (d *Draft) Field(name string) (table.Column, error) {
-	i := slices.IndexFunc(d.scope.Columns, func(column table.Column) bool { return column.Name == name })
+	i := slices.IndexFunc(d.source.Columns, func(column table.Column) bool { return column.Name == name })
 	if i < 0 {
 		return table.Column{}, fault.New(fault.Invalid, "the dataset has no column %q", name)
 	}
-	return d.scope.Columns[i], nil
+	return d.source.Columns[i], nil
 }
 
 func (d *Draft) changeField(change Change) error {

@@ -83,7 +83,7 @@ func (d *Draft) Finished() report.Document {
 
 // SuggestedName returns a name that says what the list shows, such as "Revenue by region".
 func (d *Draft) SuggestedName() string {
-	name, by := query.Readable(d.source.Object.Name), slices.Concat(d.Chips(Groups), d.Chips(Columns))
+	name, by := formula.Readable(d.source.Object.Name), slices.Concat(d.Chips(Groups), d.Chips(Columns))
 	if totals := d.Chips(Totals); len(totals) > 0 && !d.List().Detail {
 		name = totals[0].Title
 	}

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"almanac/services/fault"
-	"almanac/services/query"
+	"almanac/services/formula"
 	"almanac/services/report"
 	"almanac/services/table"
 )
@@ -17,7 +17,7 @@ func (d *Draft) addPrompt(field table.Column) {
 	for d.Prompts.Index(prompt.Name) >= 0 {
 		prompt.Name += "_"
 	}
-	if label := query.Readable(field.Name); label != query.Readable(prompt.Name) {
+	if label := formula.Readable(field.Name); label != formula.Readable(prompt.Name) {
 		prompt.Label = label
 	}
 	d.Prompts = append(d.Prompts, prompt)
@@ -31,7 +31,7 @@ func (d *Draft) Setting(name string) (report.Setting, error) {
 	}
 	settings, err := report.Document{Prompts: d.Prompts[i : i+1]}.Settings(d.scope, nil)
 	if err != nil {
-		return report.Setting{Name: name, Label: query.Readable(name)}, err
+		return report.Setting{Name: name, Label: formula.Readable(name)}, err
 	}
 	return settings[0], nil
 }
@@ -46,7 +46,7 @@ func (d *Draft) SetPrompt(name, label string, values []string) error {
 	if _, err := (report.Document{Prompts: report.Prompts{*prompt}}).Settings(d.scope, report.Params{name: values}); err != nil {
 		return fault.InField("default", "%w", err)
 	}
-	if prompt.Label, prompt.Default = label, values; label == query.Readable(name) {
+	if prompt.Label, prompt.Default = label, values; label == formula.Readable(name) {
 		prompt.Label = ""
 	}
 	return nil

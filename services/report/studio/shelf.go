@@ -72,7 +72,7 @@ func (d *Draft) Chips(shelf Shelf) (chips []Chip) {
 		if e, err := scope.Check(text); err != nil && shelf != Sorting { // which may name a label
 			chip.Problem = err
 		} else if err == nil {
-			chip.Title, chip.Type = query.Heading(e), e.Type
+			chip.Title, chip.Type = formula.Heading(e), e.Type
 			chip.describe(e)
 		}
 		chip.Title = cmp.Or(item.Label, chip.Title, text)

@@ -74,8 +74,8 @@ func (d *Draft) suggest(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	list, group := d.List(), groupIn(d.scope.Columns, sample)
-	for i, field := range d.scope.Columns {
+	list, group := d.List(), groupIn(d.source.Columns, sample)
+	for i, field := range d.source.Columns {
 		shelf := naturalShelf(field)
 		switch {
 		case i == group:

@@ -1,0 +1,108 @@
+package model
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"almanac/services/content"
+	"almanac/services/dataset"
+	"almanac/services/fault"
+	"almanac/services/formula"
+	"almanac/services/query"
+	"almanac/services/table"
+)
+
+// uniqueness is a claim that no two rows of a table have the same values in some columns.
+type uniqueness struct {
+	table   Table
+	columns []string
+	// isKey is false for the target of a join, where blanks may repeat because they match nothing.
+	isKey bool
+}
+
+func (b Built) claims() (claims []uniqueness) {
+	for _, t := range b.document.Tables {
+		key := b.Storage[t.Name].Key
+		if len(key) > 0 {
+			claims = append(claims, uniqueness{t, key, true})
+		}
+		for _, join := range b.Joins {
+			holdsKey := len(key) > 0 && !slices.ContainsFunc(key, func(name string) bool { return !slices.Contains(join.To.Columns, name) })
+			if join.To.Table == t.Name && !holdsKey {
+				claims = append(claims, uniqueness{t, join.To.Columns, false})
+			}
+		}
+	}
+	return claims
+}
+
+// checkKeys tests each claim that is not known to hold, and returns the stamps of them all.
+func (s *Service) checkKeys(ctx context.Context, b Built, known []string) (stamps []string, err error) {
+	for _, claim := range b.claims() {
+		data := b.data[claim.table.Dataset]
+		stamp := claim.stamp(data)
+		if _, seen := s.unique.GetIfPresent(stamp); !seen && !slices.Contains(known, stamp) {
+			repeated, err := s.firstRepeat(ctx, claim, data)
+			if err != nil {
+				return nil, err
+			} else if repeated != nil {
+				return nil, claim.refusal(repeated, b.datasets[claim.table.Dataset])
+			}
+			s.unique.Set(stamp, true)
+		}
+		stamps = append(stamps, stamp)
+	}
+	return stamps, nil
+}
+
+// stamp goes by the names of the files, which never change and stay the same when the data folder moves.
+func (u uniqueness) stamp(data dataset.Data) string {
+	hash := sha256.New()
+	_, _ = fmt.Fprintf(hash, "%q %t", u.columns, u.isKey)
+	for _, part := range data.Parts {
+		_, _ = fmt.Fprintf(hash, " %q", filepath.Base(part))
+	}
+	return fmt.Sprintf("%x", hash.Sum(nil)[:16])
+}
+
+// firstRepeat returns the lowest values that more than one row has, or nil.
+func (s *Service) firstRepeat(ctx context.Context, u uniqueness, data dataset.Data) ([]table.Value, error) {
+	q := query.Query{Filters: query.Items("count() > 1"), Limit: new(int64(1))}
+	for _, name := range u.columns {
+		written := "t." + formula.QuoteName(name)
+		if q.Dimensions = append(q.Dimensions, query.Item{Formula: written}); !u.isKey {
+			q.Filters = append(q.Filters, query.Item{Formula: written + " is not null"})
+		}
+	}
+	plan, err := query.Compile(query.Question{Query: q}, query.OfDataset("t", data.Columns, data.Parts))
+	if err != nil {
+		return nil, err
+	}
+	rows, err := table.Collect(s.engine.Query(ctx, plan.SQL, plan.Args...))
+	if len(rows) == 0 {
+		return nil, err
+	}
+	return rows[0].Values[:len(u.columns)], nil
+}
+
+// refusal names the value only to somebody who may read the dataset.
+func (u uniqueness) refusal(repeated []table.Value, source content.Object) error {
+	shown := []string{"the same value"}
+	if source.Right >= content.View {
+		shown = nil
+		for _, value := range repeated {
+			if shown = append(shown, fmt.Sprintf("%.100q", value)); value.IsNull() {
+				shown[len(shown)-1] = table.Blank
+			}
+		}
+	}
+	claim := "a join leads to %s, which must be unique"
+	if u.isKey {
+		claim = "its key %s must be unique"
+	}
+	return fault.InField("tables."+u.table.Name, "table %s: "+claim+", but more than one row has %s", u.table.Name, Names(u.columns), strings.Join(shown, ", "))
+}

@@ -1,0 +1,41 @@
+package query
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// detail lists each row of the home once, with each aggregate as it is over that row alone.
+func (p *planner) detail() statement {
+	r := p.reader(p.home, p.lag)
+	shown := r
+	shown.lag = nil
+	var rows, lines statement
+	kept := rows.addAll(shown.values(p.dimensions), "d")
+	kept = append(kept, rows.addAll(shown.values(p.unshown), "u")...)
+	needed := tablesOf(p.unshown...)
+	values := make([]string, len(p.aggregates))
+	for _, b := range p.branches {
+		needed = append(needed, b.home)
+		for _, i := range b.aggregates {
+			argument := r.argument(p.aggregates[i], r.tree.reach(r.at, b.home))
+			if argument != "" {
+				rows.add(argument, "x", i)
+				argument = name("x", i)
+			}
+			values[i] = aggregateOfOne(p.aggregates[i], argument)
+		}
+	}
+	if i := slices.IndexFunc(needed, func(named string) bool { return !p.reaches(p.home, named) }); i >= 0 {
+		p.fail(fmt.Errorf("this lists the rows of %s, and one of those may have many of %s, so it cannot sort or filter by that; summarise it", p.home, needed[i]))
+	}
+	conditions := p.conditions(r)
+	if r.tree.multiplies() { // by a filter on the many side
+		lines.groupBy = strings.Join(append(rows.addAll(r.tree.identity(), "i"), kept...), ", ")
+		values = mapped(values, func(value string) string { return "max(" + value + ")" })
+	}
+	lines.columns, lines.from = append(kept, "0 AS rolled"), r.tree.rows(rows, conditions).nested()
+	lines.addAll(values, "a")
+	return lines
+}

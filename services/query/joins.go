@@ -1,0 +1,187 @@
+package query
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"almanac/services/engine"
+	"almanac/services/formula"
+	"almanac/services/table"
+)
+
+// tree is the FROM of one statement: a home table, left-joined along each path that its formulas take. It grows as
+// they are written, so it has only the tables that they need.
+type tree struct {
+	*compiler
+	nodes []*node // the home first, and each after its parent
+	// uncut is true for the joins along which a policy is judged.
+	uncut bool
+	// lag moves a date wherever the rows are chosen, joined or grouped.
+	lag *lag
+	// numbered is true when the home needs its rows numbered, for want of a key.
+	numbered bool
+}
+
+// node is one table in a tree. A table that two paths cross in different ways has two.
+type node struct {
+	table, alias string
+	parent       *node
+	step         step
+}
+
+func (c *compiler) newTree(home string) *tree {
+	return &tree{compiler: c, nodes: []*node{{table: home, alias: engine.QuoteName(home)}}}
+}
+
+func (t *tree) home() *node { return t.nodes[0] }
+
+// reach returns the node of a table as seen from another, and joins what lies between.
+func (t *tree) reach(from *node, table string) *node {
+	steps, err := t.path(from.table, table)
+	t.fail(err)
+	for _, next := range steps {
+		i := slices.IndexFunc(t.nodes, func(n *node) bool { return n.parent == from && n.step == next })
+		if i < 0 {
+			_, to := next.ends()
+			alias := unused(to.Table, func(name string) bool {
+				return slices.ContainsFunc(t.nodes, func(n *node) bool { return strings.EqualFold(n.alias, engine.QuoteName(name)) })
+			})
+			i, t.nodes = len(t.nodes), append(t.nodes, &node{to.Table, alias, from, next})
+		}
+		from = t.nodes[i]
+	}
+	return from
+}
+
+// unused returns a name that is not taken, quoted.
+func unused(name string, taken func(string) bool) string {
+	free := name
+	for i := 2; taken(free); i++ {
+		free = fmt.Sprintf("%s_%d", name, i)
+	}
+	return engine.QuoteName(free)
+}
+
+// spareColumn returns a name for a column that the planner adds to a table.
+func (g *graph) spareColumn(table, name string) string {
+	described, _ := g.Table(table)
+	return unused(name, func(name string) bool { _, has := described.Field(name); return has })
+}
+
+// multiplies reports whether a home row can appear more than once.
+func (t *tree) multiplies() bool {
+	return slices.ContainsFunc(t.nodes, func(n *node) bool { return n.step.backward })
+}
+
+// identity returns what tells the home's rows apart.
+func (t *tree) identity() []string {
+	home := t.home()
+	if key := t.Storage[home.table].Key; len(key) > 0 {
+		return mapped(key, home.column)
+	}
+	t.numbered = true
+	return []string{home.alias + "." + t.spareColumn(home.table, "row")}
+}
+
+func (n *node) column(name string) string { return n.alias + "." + engine.QuoteName(name) }
+
+// ifJoined makes a value null where the node's join found no row.
+func (n *node) ifJoined(sql string) string {
+	if n.parent == nil {
+		return sql
+	}
+	_, to := n.step.ends()
+	return fmt.Sprintf("CASE WHEN %s IS NOT NULL THEN %s END", n.column(to.Columns[0]), sql)
+}
+
+// rows finishes a statement that reads the tree. Call it once all else in the statement is written.
+func (t *tree) rows(s statement, conditions []condition) statement {
+	var tests []string
+	if policy := t.homePolicy(); policy != "" {
+		tests = append(tests, policy)
+	}
+	own := len(tests)
+	for _, c := range conditions {
+		tests = append(tests, c.sql)
+	}
+	for i, c := range conditions {
+		if c.mayFail {
+			tests[own+i] = t.onlyOnPermitted(tests[:own], c.sql)
+		}
+	}
+	s.from, s.where = t.from(), strings.Join(tests, "\n  AND ")
+	return s
+}
+
+func (t *tree) from() string {
+	var sql strings.Builder
+	for _, n := range t.nodes {
+		relation := t.permittedRows(n)
+		if n.parent != nil {
+			fmt.Fprintf(&sql, "\nLEFT JOIN %s AS %s ON %s", relation, n.alias, t.on(n))
+			continue
+		}
+		if t.numbered {
+			relation = fmt.Sprintf("(SELECT *, row_number() OVER () AS %s FROM %s)", t.spareColumn(n.table, "row"), relation)
+		}
+		fmt.Fprintf(&sql, "%s AS %s", relation, n.alias)
+	}
+	return sql.String()
+}
+
+func (t *tree) on(n *node) string {
+	many, one := n.parent, n
+	if n.step.backward {
+		many, one = one, many
+	}
+	pairs := make([]string, len(n.step.From.Columns))
+	for i, name := range n.step.From.Columns {
+		target := n.step.To.Columns[i]
+		from, to := many.column(name), one.column(target)
+		if t.lag != nil && t.lag.date.Table == many.table && t.lag.date.Name == name { // so that a table of dates follows
+			from = t.moved(from, t.lag)
+		}
+		switch a, b := t.typeOf(many.table, name), t.typeOf(one.table, target); {
+		case a != b && b == table.Text:
+			from = cast(from, table.Column{Type: b})
+		case a != b && a == table.Text:
+			to = cast(to, table.Column{Type: a})
+		case a != b && b == table.Date:
+			from = cast(t.onWallClock(from, a), table.Column{Type: b})
+		}
+		pairs[i] = from + " = " + to
+	}
+	return strings.Join(pairs, " AND ")
+}
+
+func (g *graph) typeOf(tableName, column string) table.Type {
+	described, _ := g.Table(tableName)
+	field, _ := described.Field(column)
+	return field.Type
+}
+
+// stored returns all the rows of a table.
+func (c *compiler) stored(table string) string {
+	if c.readable {
+		return engine.QuoteName(table)
+	}
+	return engine.ReadParquet(c.Storage[table].Parts...)
+}
+
+// condition is a filter, written.
+type condition struct {
+	sql     string
+	mayFail bool
+}
+
+// infallible are the operations that no value can make fail.
+var infallible = []string{
+	formula.LiteralOp, "and", "or", "not", "=", "<", "<=", ">", ">=", "between", "during", "in", "is null",
+	"contains", "starts_with", "ends_with", "upper", "lower", "year", "month", "period",
+}
+
+func mayFail(e *formula.Expr) bool {
+	safe := e.Op == formula.FieldOp || e.Op == formula.ConvertOp && e.Type.HasDate() || slices.Contains(infallible, e.Op)
+	return !safe || slices.ContainsFunc(e.Args, mayFail)
+}

@@ -1,0 +1,146 @@
+package query
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"almanac/services/formula"
+)
+
+// result is the second stage: measures from the aggregates, the filters on them, order and limit.
+func (p *planner) result() statement {
+	shownKeys, lineKeys := p.orderKeys(p.order)
+	// A limit chooses its rows by the query's own sort. A reader only rearranges those, and so sees no others.
+	rearranged := p.Limit != nil && len(p.own) < len(p.order)
+	if p.keys = shownKeys; rearranged {
+		p.keys, lineKeys = p.orderKeys(p.own)
+	}
+	lines := statement{columns: append(names("r.d", len(p.dimensions)), "r.rolled")}
+	result := statement{columns: slices.Concat(names("d", len(p.dimensions)), names("m", len(p.measures)), []string{"rolled"})}
+	// The engine carries each value once through its sort.
+	carried := map[string]string{}
+	for i := range p.dimensions {
+		carried[name("r.d", i)] = name("d", i)
+	}
+	for i, e := range p.measures {
+		sql := p.over("r").value(e)
+		lines.add(sql, "m", i)
+		carried[sql] = name("m", i)
+	}
+	termsOf := func(keys orderKeys) (terms []string) {
+		for _, key := range keys {
+			if carried[key.sql] == "" {
+				lines.add(key.sql, "k", len(carried))
+				carried[key.sql] = name("k", len(carried))
+			}
+			terms = append(terms, key.term(carried[key.sql]))
+		}
+		if p.uses("running_sum") { // rows that are alike must come in the order in which they were added up
+			terms = append(terms, "place")
+		}
+		return terms
+	}
+	choosing := termsOf(p.keys)
+	result.orderBy = termsOf(shownKeys)
+	if p.uses("running_sum") {
+		lines.columns = append(lines.columns, "row_number() OVER ("+window(nil, p.keys)+") AS place")
+	}
+	lines.where = p.kept()
+	lines.from = "lines r" + strings.Join(p.totalJoins, "")
+	result.from = lines.nested()
+	hasTotals := len(p.shownLevels()) > 1
+	if p.Limit != nil && (rearranged || hasTotals || p.Across > 0) {
+		result.from = p.limited(result.from, choosing, lineKeys)
+	} else {
+		result.limit = p.Limit
+	}
+	if hasTotals && (p.shape.Cut || p.Detail && len(p.branches) > 1) {
+		result.qualify = p.hasRowsLeft()
+	}
+	return result
+}
+
+// kept is the condition on rows: filters on measures pass over totals, and totals that only served are dropped.
+func (p *planner) kept() string {
+	var tests []string
+	if len(p.having) > 0 {
+		tests = append(tests, "(r.rolled > 0 OR "+p.over("r").series("and", p.having)+")")
+	}
+	if shown := p.shownLevels(); len(shown) <= len(p.levels) {
+		tests = append(tests, "r.rolled IN ("+strings.Join(mapped(shown, func(l level) string { return fmt.Sprint(l.rolled) }), ", ")+")")
+	}
+	return strings.Join(tests, " AND ")
+}
+
+// limited keeps the first ordinary rows and all totals. A crosstab keeps whole lines, which the first keys tell apart.
+func (p *planner) limited(lines string, choosing []string, lineKeys int) string {
+	ordinary := statement{columns: []string{"*"}, from: lines, where: "rolled = 0", orderBy: choosing, limit: p.Limit}
+	if p.Across > 0 {
+		ordinary.orderBy, ordinary.limit = nil, nil
+		ordinary.qualify = fmt.Sprintf("dense_rank() OVER (%s) <= %d", orderBy(choosing[:lineKeys]), *p.Limit)
+	}
+	totals := statement{columns: []string{"*"}, from: lines, where: "rolled > 0"}
+	return "(" + ordinary.nested() + "\nUNION ALL " + totals.nested() + ")"
+}
+
+// hasRowsLeft is the condition that drops the subtotal of a group with no ordinary row.
+func (p *planner) hasRowsLeft() string {
+	var cases string
+	for kept := 1; kept <= p.depth; kept++ {
+		cases += fmt.Sprintf(" WHEN %d THEN bool_or(rolled = 0) OVER (PARTITION BY %s)", p.shape.Down()-kept, strings.Join(names("d", kept), ", "))
+	}
+	if cases == "" {
+		return ""
+	}
+	return fmt.Sprintf("CASE rolled %% %d%s ELSE TRUE END", p.shape.Down()+1, cases)
+}
+
+// window is the ordinary rows that have the same values of some dimensions, in an order.
+func window(within []int, keys orderKeys) string {
+	parts := append([]string{"r.rolled = 0"}, mapped(within, func(i int) string { return name("r.d", i) })...)
+	return "PARTITION BY " + strings.Join(parts, ", ") + " " + orderBy(keys.terms())
+}
+
+// over returns a writer of measures from the aggregates in one relation: the row itself, "r", or one of its totals,
+// which is then at that level.
+func (p *planner) over(relation string, at ...level) writer {
+	w := writer{compiler: p.compiler}
+	w.outer = func(e *formula.Expr) string {
+		if e.IsAggregate() {
+			return name(relation+".a", slices.IndexFunc(p.aggregates, e.Same))
+		}
+		measure := p.over(relation).value(e.Args[0])
+		within := mapped(e.By, func(by *formula.Expr) int { return slices.IndexFunc(p.dimensions, by.Same) })
+		switch e.Op {
+		case "share":
+			return quotient(measure, p.whole(e.Args[0], within, at), e.Args[0], e.Args[0])
+		case "rank":
+			return fmt.Sprintf("CASE WHEN r.rolled = 0 AND %s IS NOT NULL THEN rank() OVER (%s) END", measure, window(within, orderKeys{{measure, true}}))
+		default:
+			return fmt.Sprintf("CASE WHEN r.rolled = 0 THEN sum(%s) OVER (%s ROWS UNBOUNDED PRECEDING) END", measure, window(within, p.keys))
+		}
+	}
+	return w
+}
+
+// whole writes what a share is of: the total for the row's values of those dimensions that it has among these.
+func (p *planner) whole(measure *formula.Expr, within []int, levels []level) string {
+	if levels == nil {
+		levels = p.shownLevels()
+	}
+	totals := mapped(levels, func(l level) string {
+		shared := slices.DeleteFunc(slices.Clone(l.dimensions), func(i int) bool { return !slices.Contains(within, i) })
+		return p.over(p.total(shared)).value(measure)
+	})
+	var cases string
+	for i, total := range totals {
+		if total != totals[0] {
+			cases += fmt.Sprintf(" WHEN %d THEN %s", levels[i].rolled, total)
+		}
+	}
+	if cases == "" {
+		return totals[0]
+	}
+	return "CASE r.rolled" + cases + " ELSE " + totals[0] + " END"
+}

@@ -1,0 +1,58 @@
+package query
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"almanac/services/engine"
+	"almanac/services/formula"
+)
+
+// ranking is a relation of the values that one top() keeps, d0, each with its place.
+type ranking struct {
+	top     *formula.Expr
+	filters int
+	sql     string
+}
+
+// ranking returns the name of the relation for a top(), under the filters of a question.
+func (c *compiler) ranking(top *formula.Expr, under *bound) string {
+	i := slices.IndexFunc(c.rankings, func(r ranking) bool { return r.top.Same(top) && r.filters == len(under.where) })
+	if i < 0 {
+		ranked := &bound{graph: under.graph, dimensions: top.Args[:1], measures: top.By, where: under.where, ranked: len(under.where)}
+		ranked.order, ranked.Limit = []sortKey{{top.By[0], true}}, new(int64(top.Args[1].Value.Float()))
+		ranked.own = ranked.order
+		relations, result := newPlanner(c, ranked).write()
+		sql := "SELECT d0, row_number() OVER (ORDER BY m0 DESC NULLS LAST, d0 NULLS LAST) AS place\nFROM (" + with(relations) + result.String() + ")"
+		i, c.rankings = len(c.rankings), append(c.rankings, ranking{top, len(under.where), sql})
+	}
+	return name("top", i)
+}
+
+// rankedRelations defines the rankings. Each is worked out once, or a tie of floats might fall two ways.
+func (c *compiler) rankedRelations() (relations []string) {
+	for i, r := range c.rankings {
+		relations = append(relations, name("top", i)+" AS MATERIALIZED ("+r.sql+")")
+	}
+	return relations
+}
+
+func with(relations []string) string {
+	if len(relations) == 0 {
+		return ""
+	}
+	return "WITH " + strings.Join(relations, ",\n") + "\n"
+}
+
+var others = engine.QuoteText(formula.Others)
+
+func (w writer) top(e *formula.Expr) string {
+	return fmt.Sprintf("CASE WHEN %[1]s IN (SELECT d0 FROM %[2]s) OR %[1]s IS NULL AND EXISTS (FROM %[2]s WHERE d0 IS NULL) THEN CAST(%[1]s AS VARCHAR) ELSE %[3]s END",
+		w.value(e.Args[0]), w.ranking(e, w.rankedUnder), others)
+}
+
+// place writes where a value of a top() ranks.
+func (p *planner) place(top *formula.Expr, value string) string {
+	return fmt.Sprintf("(SELECT min(k.place) FROM %s k WHERE CAST(k.d0 AS VARCHAR) IS NOT DISTINCT FROM %s)", p.ranking(top, p.upTo(p.ranked)), value)
+}
