@@ -117,8 +117,8 @@ func (b Block) isCutAtAComma() bool {
 func (b Block) check() error {
 	lists := b.Detail || b.Limit != nil || len(b.Groups)+len(b.Dimensions)+len(b.Sort) > 0
 	switch {
-	case !slices.Contains([]string{List, Figure, Text}, b.Type):
-		return fmt.Errorf("a block's type must be %s, %s or %s, not %q", List, Figure, Text, b.Type)
+	case !slices.Contains(Types, b.Type):
+		return fmt.Errorf("a block's type must be one of %s, not %q", strings.Join(Types, ", "), b.Type)
 	case b.Type == Text && (lists || len(b.Measures)+len(b.Filters) > 0):
 		return errors.New("a text block has only a title and text")
 	case b.Type != Text && b.Text != "":

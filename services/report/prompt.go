@@ -26,6 +26,8 @@ type Prompt struct {
 	// Type is that of a prompt without a field; text by default.
 	Type    table.Type `json:"type,omitempty"`
 	Default Values     `json:"default,omitempty"`
+	// Required keeps the report from running until the prompt has a value.
+	Required bool `json:"required,omitempty"`
 }
 
 // Params are the values given for prompts, by name. A name with no values turns a default off.

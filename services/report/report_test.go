@@ -248,7 +248,7 @@ func TestWrongDocumentsAreRefused(t *testing.T) {
 		"blocks: [{type: list, dimensions: [{formula: city, lable: x}]}]":                "lable",
 		"blocks: [{type: list, dimensions: [{formula: city, format: {percent: true}}]}]": "is for numbers",
 		"prompts: {a: {feild: city}}\nblocks: [" + list + "]":                            "feild",
-		"prompts: [city]\nblocks: [" + list + "]":                                        "must be a map",
+		"prompts: [city]\nblocks: [" + list + "]":                                        "expected a map",
 		"prompts: {a: {field: sum(amount)}}\nblocks: [" + list + "]":                     "must be a column",
 		"prompts: {a: {field: amount, default: some}}\nblocks: [" + list + "]":           "not a number",
 	} {

@@ -16,9 +16,10 @@ var rows = map[string]int{
 	"identity": 4, "content": 4, "query": 4,
 	"runs":    5,
 	"dataset": 6,
-	"answers": 7,
-	"report":  8,
-	"demo":    9,
+	"model":   7,
+	"answers": 8,
+	"report":  9, "modeller": 9,
+	"demo": 10,
 }
 
 // top orders the top-level folders in the same way.

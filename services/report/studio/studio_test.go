@@ -71,7 +71,7 @@ func TestClicksBuildAList(t *testing.T) {
 		studio.Change{Action: studio.Vary, Shelf: studio.Groups, Index: 1, Value: "year"})
 	f.does(`"Sales Region"; period(Day, 'year') |  | avg("Unit price") |  | `,
 		studio.Change{Action: studio.Remove, Shelf: studio.Totals}, studio.Change{Action: studio.Remove, Shelf: studio.Columns})
-	if f.List().Detail || f.SuggestedName() != "Average Unit price by sales region" {
+	if f.List().Detail || f.SuggestedName() != "Average unit price by sales region" {
 		t.Errorf("groups alone gave detail %t, named %s", f.List().Detail, f.SuggestedName())
 	}
 }
