@@ -172,7 +172,7 @@ func (b *bound) putRankingsLast() error {
 
 func (b *bound) addColumn(item Item, e *formula.Expr, measure bool) error {
 	column := e.Column
-	column.Type, column.Measure = cmp.Or(e.Type, table.Text), measure
+	column.Type, column.Measure, column.Rate = cmp.Or(e.Type, table.Text), measure, measure && growth(e) == 0
 	column.Name = cmp.Or(item.Label, strings.TrimSpace(item.Formula))
 	if item.Label == "" && e.Op == formula.FieldOp && strings.EqualFold(column.Name, `"`+strings.ReplaceAll(e.Name, `"`, `""`)+`"`) {
 		column.Name = e.Name

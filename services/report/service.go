@@ -12,6 +12,7 @@ import (
 
 	"almanac/services/actor"
 	"almanac/services/answers"
+	"almanac/services/chart"
 	"almanac/services/content"
 	"almanac/services/fault"
 	"almanac/services/model"
@@ -59,12 +60,18 @@ type Layout struct {
 
 // Part is one block of a run.
 type Part struct {
-	Type     string       `json:"type"`
-	Title    string       `json:"title,omitempty"`
-	Text     string       `json:"text,omitempty"`
-	Shape    table.Shape  `json:"shape,omitzero"`
-	Sortable []bool       `json:"sortable,omitempty"`
-	SortedBy *query.Order `json:"sorted_by,omitempty"`
+	Type     string        `json:"type"`
+	Title    string        `json:"title,omitempty"`
+	Text     string        `json:"text,omitempty"`
+	Shape    table.Shape   `json:"shape,omitzero"`
+	Sortable []bool        `json:"sortable,omitempty"`
+	SortedBy *query.Order  `json:"sorted_by,omitempty"`
+	Chart    chart.Options `json:"chart,omitzero"`
+	Rules    []Rule        `json:"rules,omitempty"`
+	// HidesTotals is true for a crosstab whose totals only serve to list its columns.
+	HidesTotals bool  `json:"hides_totals,omitempty"`
+	PageBreak   bool  `json:"page_break,omitempty"`
+	Leads       Leads `json:"leads,omitzero"`
 	// Key finds its stored result. A text block has none.
 	Key string `json:"key,omitempty"`
 }

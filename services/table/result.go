@@ -24,8 +24,10 @@ type Column struct {
 	// Heading is what people read above a result's column; programs get Name.
 	Heading string `json:"heading,omitempty"`
 	// Measure is true for a result's column that has totals.
-	Measure bool   `json:"measure,omitempty"`
-	Format  Format `json:"format,omitzero"`
+	Measure bool `json:"measure,omitempty"`
+	// Rate is true for a measure whose totals are on the scale of its rows: an average or a ratio, but not a sum.
+	Rate   bool   `json:"rate,omitempty"`
+	Format Format `json:"format,omitzero"`
 }
 
 // Title returns what people read above the column.

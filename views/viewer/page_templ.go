@@ -23,7 +23,7 @@ import (
 )
 
 func page(title string) ui.Page {
-	return ui.Page{Title: title, Section: ui.Library, CSS: []string{"grid", "viewer"}, JS: []string{"viewer"}, Fill: true}
+	return ui.Page{Title: title, Section: ui.Library, CSS: []string{"grid", "block", "viewer"}, JS: []string{"viewer"}, Fill: true}
 }
 
 // Page is a report's whole page.
