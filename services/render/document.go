@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"almanac/services/chart"
+	"almanac/services/fault"
 	"almanac/services/table"
 )
 
@@ -65,6 +66,36 @@ func (d Document) dates() []Prompt {
 	return dates
 }
 
+// tabular returns the table that the block shows, with its number of rows. It is nil for text and for figures.
+func (b Block) tabular() (*table.Result, int64) {
+	switch {
+	case b.isFigure():
+		return nil, 0
+	case b.Wide != nil:
+		return b.Wide, b.WideRowCount
+	}
+	return b.Result, b.RowCount
+}
+
+func (b Block) hasChart() bool { return b.Result != nil && b.Chart.Chart != "" }
+
+// blockChart is a chart, or else the sentence that stands in its place.
+type blockChart struct {
+	chart.Chart
+	refusal string
+}
+
+func (b Block) buildChart() (blockChart, error) {
+	c, err := chart.Build(b.Chart, *b.Result)
+	switch {
+	case fault.Is(err, fault.Invalid):
+		return blockChart{refusal: "No chart: " + fault.Message(err) + "."}, nil
+	case err == nil && c.IsEmpty():
+		return blockChart{refusal: "There are no values to draw."}, nil
+	}
+	return blockChart{Chart: c}, err
+}
+
 // isFigure reports whether the block is one row of measures, which reads better as headline numbers than as a list.
 func (b Block) isFigure() bool { return b.Result != nil && b.Result.Dimensions == 0 && b.RowCount == 1 }
 
@@ -73,6 +104,7 @@ type figure struct {
 	label  string
 	column table.Column
 	value  table.Value
+	tint   table.Colour
 }
 
 func (b Block) figures() ([]figure, error) {
@@ -89,7 +121,7 @@ func (b Block) figures() ([]figure, error) {
 			case b.Title != "":
 				label = b.Title + ": " + label
 			}
-			figures = append(figures, figure{label, column, row.Values[i]})
+			figures = append(figures, figure{label, column, row.Values[i], b.Style.Look(i, row.Values[i], false).Colour})
 		}
 	}
 	return figures, nil

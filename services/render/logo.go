@@ -3,8 +3,10 @@ package render
 import (
 	"bytes"
 	"image"
-	_ "image/jpeg" // logos come in these two formats
-	_ "image/png"
+	_ "image/jpeg" // for image.Decode
+	"image/png"
+
+	"golang.org/x/image/draw"
 
 	"almanac/services/fault"
 )
@@ -19,6 +21,41 @@ const (
 func CheckLogo(file []byte) error {
 	_, err := decodeLogo(file)
 	return err
+}
+
+// logo is a picture in the one form that every writer takes. The zero logo is none.
+type logo struct {
+	png           []byte
+	width, height float64
+}
+
+// readLogo also shrinks the picture to what print can show.
+func readLogo(file []byte) (logo, error) {
+	const mostPixelsAcross, mostPixelsDown = 800, 200
+	if len(file) == 0 {
+		return logo{}, nil
+	}
+	picture, err := decodeLogo(file)
+	if err != nil {
+		return logo{}, err
+	}
+	l := logo{width: float64(picture.Bounds().Dx()), height: float64(picture.Bounds().Dy())}
+	l.width, l.height = l.fit(min(l.width, mostPixelsAcross), mostPixelsDown)
+	small := image.NewNRGBA(image.Rect(0, 0, max(int(l.width), 1), max(int(l.height), 1)))
+	draw.BiLinear.Scale(small, small.Bounds(), picture, picture.Bounds(), draw.Src, nil)
+	var encoded bytes.Buffer
+	err = png.Encode(&encoded, small)
+	l.png = encoded.Bytes()
+	return l, err
+}
+
+// fit returns the logo's size in that much room.
+func (l logo) fit(width, height float64) (float64, float64) {
+	if l.width == 0 {
+		return 0, 0
+	}
+	scale := min(width/l.width, height/l.height)
+	return l.width * scale, l.height * scale
 }
 
 func decodeLogo(file []byte) (image.Image, error) {

@@ -78,7 +78,9 @@ func addressOf(node ast.Node, source []byte) (address string, isLink bool) {
 	return "", false
 }
 
+var linkSchemes = []string{"http", "https", "mailto"}
+
 func isSafe(address string) bool {
 	parsed, err := url.Parse(address)
-	return err == nil && slices.Contains([]string{"", "http", "https", "mailto"}, parsed.Scheme)
+	return err == nil && (parsed.Scheme == "" || slices.Contains(linkSchemes, parsed.Scheme))
 }

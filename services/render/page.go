@@ -1,9 +1,11 @@
 package render
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"almanac/services/fault"
@@ -73,3 +75,49 @@ func checkRunningLine(field, line string) error {
 	}
 	return nil
 }
+
+func (p Page) paper() paperSize { return paperSizes[cmp.Or(p.Size, "a4")] }
+
+// runningLines returns the left, centre and right of the header and the footer. Pages are always numbered.
+func (p Page) runningLines() (header, footer [3]string) {
+	header, footer = threeParts(p.Header), threeParts(p.Footer)
+	if !strings.Contains(p.Header+p.Footer, "{page}") {
+		if footer[2] != "" {
+			footer[2] += "  ·  "
+		}
+		footer[2] += "Page {page} of {pages}"
+	}
+	return header, footer
+}
+
+func threeParts(line string) (three [3]string) {
+	parts := strings.SplitN(line, "|", len(three))
+	if len(parts) == 2 {
+		parts = []string{parts[0], "", parts[1]}
+	}
+	for i, part := range parts {
+		three[i] = strings.Join(strings.Fields(part), " ")
+	}
+	return three
+}
+
+// expand fills a header's or a footer's placeholders in.
+func (d Document) expand(template, page, pages string) string {
+	return placeholder.ReplaceAllStringFunc(template, func(name string) string {
+		switch name {
+		case "{page}":
+			return page
+		case "{pages}":
+			return pages
+		case "{date}":
+			return d.madeAt().Format("2 Jan 2006")
+		case "{time}":
+			return d.madeAt().Format("15:04 MST")
+		case "{prompts}":
+			return strings.Join(strings.Fields(joinFacts(": ", d.Prompts...)), " ")
+		}
+		return d.Title
+	})
+}
+
+func (d Document) madeAt() time.Time { return cmp.Or(d.Made, time.Now()) }

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -25,7 +26,7 @@ func NewFonts(paths []string) *Fonts { return typeset.NewFonts(paths) }
 
 var errTooLong = fault.New(fault.TooLarge, "this report would be a PDF of more than %d pages: narrow it, or choose XLSX or CSV", MaxPages)
 
-// PDF writes the document on A4 pages. It writes nothing until every page is made.
+// PDF writes the document on pages. It writes nothing until every page is made.
 //
 // The rows are read three times: to fit the columns, to count the pages and gather the glyphs, and to draw.
 func PDF(w io.Writer, doc Document, fonts *Fonts) error {
@@ -61,28 +62,48 @@ type pdfPlan struct {
 	doc    Document
 	setter *typeset.Setter
 	paper  fpdf.SizeType
-	lists  map[int]*measuredList // by block
+	// The margins around the blocks, and the edge above the header.
+	side, top, bottom, edge float64
+	logo                    logo
+	running                 []runningPart
+	// By block.
+	lists  map[int]*measuredList
+	charts map[int]blockChart
 }
 
-func planPDF(doc Document, setter *typeset.Setter) (*pdfPlan, error) {
-	plan := &pdfPlan{doc: doc, setter: setter, paper: fpdf.SizeType{Wd: shortSide, Ht: longSide}, lists: map[int]*measuredList{}}
-	plan.style(typeset.Regular, smallSize, muted).width("0123456789") // for the number of pages, which is not known yet
+func planPDF(doc Document, setter *typeset.Setter) (plan *pdfPlan, err error) {
+	if err := doc.Page.Check(); err != nil {
+		return nil, err
+	}
+	plan = &pdfPlan{doc: doc, setter: setter, lists: map[int]*measuredList{}, charts: map[int]blockChart{}}
+	if plan.logo, err = readLogo(doc.Logo); err != nil {
+		return nil, err
+	}
+	plan.setMargins()
+	plan.runningStyle().width("0123456789") // for the number of pages, which is not known yet
+	size, turned := doc.Page.paper(), doc.Page.Orientation == landscape
 	for i, block := range doc.Blocks {
-		if block.Result == nil || block.isFigure() {
+		if block.hasChart() {
+			if plan.charts[i], err = block.buildChart(); err != nil {
+				return nil, err
+			}
+		}
+		result, rows := block.tabular()
+		if result == nil || block.ChartOnly {
 			continue
 		}
-		if float64(block.RowCount)*bodySize*(leading+2*rowPadding) > MaxPages*(longSide-topMargin-bottomMargin) {
+		if float64(rows)*bodySize*(leading+2*rowPadding) > MaxPages*(size.long-plan.top-plan.bottom) {
 			return nil, errTooLong
 		}
-		list, err := plan.measure(*block.Result)
-		if err != nil {
+		if plan.lists[i], err = plan.measure(*result); err != nil {
 			return nil, err
 		}
-		plan.lists[i] = list
-		if list.comfortableWidth() > shortSide-2*sideMargin {
-			plan.paper = fpdf.SizeType{Wd: longSide, Ht: shortSide}
-		}
+		turned = turned || doc.Page.Orientation == "" && plan.lists[i].comfortableWidth() > size.short-2*plan.side
 	}
+	if plan.paper = (fpdf.SizeType{Wd: size.short, Ht: size.long}); turned {
+		plan.paper = fpdf.SizeType{Wd: size.long, Ht: size.short}
+	}
+	plan.planRunning()
 	return plan, nil
 }
 
@@ -102,9 +123,7 @@ func (p *pager) flow() error {
 		}
 		p.figures(figures)
 		figures = nil
-		if block.Result == nil {
-			p.blockTitle(block, 2*textSize*leading)
-		} else if err := p.list(block, p.lists[i]); err != nil {
+		if err := p.block(block, i); err != nil {
 			return err
 		}
 		p.y += blockGap
@@ -115,6 +134,20 @@ func (p *pager) flow() error {
 		return errTooLong
 	}
 	return nil
+}
+
+func (p *pager) block(block Block, index int) error {
+	list := p.lists[index]
+	switch {
+	case block.hasChart():
+		if err := p.chart(block, p.charts[index]); err != nil || list == nil {
+			return err
+		}
+		p.y += blockGap / 2
+	case list == nil:
+		return p.blockTitle(block, 2*textSize*leading)
+	}
+	return p.list(block, list, !block.hasChart())
 }
 
 func (p *pager) titleBlock() {
@@ -137,7 +170,7 @@ func joinFacts(between string, facts ...Prompt) string {
 }
 
 // blockTitle writes a block's title and text, and keeps them with that much of what follows.
-func (p *pager) blockTitle(block Block, following float64) {
+func (p *pager) blockTitle(block Block, following float64) error {
 	style := p.style(typeset.Bold, subtitleSize, ink)
 	title := style.wrap(nil, block.Title, p.width())
 	if block.Title == "" {
@@ -149,7 +182,7 @@ func (p *pager) blockTitle(block Block, following float64) {
 		p.paragraph(block.Title, style)
 		p.y += textSize / 3
 	}
-	p.paragraph(block.Text, p.style(typeset.Regular, textSize, ink))
+	return p.markdown(block.Text)
 }
 
 // figures writes headline numbers on cards, side by side.
@@ -171,8 +204,8 @@ func (p *pager) figures(figures []figure) {
 		height := tallest + values.lineHeight() + 2*padding
 		p.keep(height)
 		for i, card := range cards {
-			x := sideMargin + float64(i)*(width+gap)
-			p.canvas.fill(desk, x, p.y, width, height)
+			x := p.side + float64(i)*(width+gap)
+			p.canvas.fill(cmp.Or(tints[card.tint], desk), x, p.y, width, height)
 			inside := slot{x: x + padding, width: width - 2*padding}
 			for n, line := range captions[i] {
 				p.write(line, labels, inside, p.y+padding+float64(n)*labels.lineHeight())

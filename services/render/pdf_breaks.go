@@ -105,8 +105,11 @@ func (w *listWriter) start(need float64) {
 	if w.caption != "" {
 		need += w.captionStyle().lineHeight() + w.size
 	}
-	if w.first {
-		w.blockTitle(w.block, need)
+	for _, banner := range w.bannerRows {
+		need += float64(banner.lines)*banner.style.lineHeight() + 2*w.padding(&banner)
+	}
+	if w.needsTitle {
+		w.err = w.blockTitle(w.block, need)
 	}
 	w.keep(need)
 	w.drawHeadings()
@@ -116,6 +119,7 @@ func (w *listWriter) captionStyle() textStyle { return w.style(typeset.Regular, 
 
 func (w *listWriter) drawHeadings() {
 	w.paragraph(w.caption, w.captionStyle())
+	w.drawBanners()
 	for line := range w.headings.lines {
 		w.drawText(&w.headings, line)
 	}
@@ -141,8 +145,9 @@ func (w *listWriter) turnPage() {
 
 func (w *listWriter) drawLine(row *listRow, line int) {
 	if row.kind == table.Heading && row.depth == 0 || row.kind == table.GrandTotal {
-		w.canvas.fill(desk, sideMargin, w.y, w.width(), w.lineRoom(row, line))
+		w.canvas.fill(desk, w.side, w.y, w.width(), w.lineRoom(row, line))
 	}
+	w.shadeCells(row, line)
 	if line == 0 && row.kind == table.Subtotal {
 		w.rule(muted, 0.4)
 	}
@@ -168,7 +173,11 @@ func (w *listWriter) drawText(row *listRow, line int) {
 	}
 	for _, cell := range row.cells {
 		if cell.from+line < cell.to {
-			w.write(row.text[cell.from+line], row.style, cell.slot, top)
+			style := row.style
+			if cell.font != nil {
+				style.font = cell.font
+			}
+			w.write(row.text[cell.from+line], style, cell.slot, top)
 		}
 	}
 	w.y += w.lineRoom(row, line)
@@ -176,5 +185,5 @@ func (w *listWriter) drawText(row *listRow, line int) {
 
 // rule draws a line across the page, just above what comes next.
 func (w *listWriter) rule(colour colour, thickness float64) {
-	w.canvas.fill(colour, sideMargin, w.y-thickness, w.width(), thickness)
+	w.canvas.fill(colour, w.side, w.y-thickness, w.width(), thickness)
 }

@@ -2,12 +2,10 @@ package render
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"math"
 	"regexp"
 	"strconv"
-	"time"
 	"unicode/utf16"
 
 	"codeberg.org/go-pdf/fpdf"
@@ -38,7 +36,7 @@ func newCanvas(doc Document, paper fpdf.SizeType, subsets []*typeset.Subset) (*c
 	pdf := fpdf.NewCustom(&fpdf.InitType{UnitStr: "pt", Size: paper})
 	pdf.SetTitle(pdfText(doc.Title), false)
 	pdf.SetCreator("Almanac", false)
-	pdf.SetCreationDate(cmp.Or(doc.Made, time.Now()).UTC())
+	pdf.SetCreationDate(doc.madeAt().UTC())
 	pdf.SetModificationDate(pdf.GetCreationDate())
 	pdf.SetCatalogSort(true)
 	c := &canvas{pdf: pdf, height: paper.Ht}

@@ -18,6 +18,7 @@ const (
 	easyWidth     = 190.0 // text that wraps at this width still reads well
 	labelWidth    = 130.0 // what is kept for "France total", if it needs that much
 	widestColumn  = 420.0
+	widestReach   = 70.0 // of a tint or a data bar, into the space between columns
 	smallestScale = 6.5 / bodySize
 	headingLines  = 6
 )
@@ -34,9 +35,14 @@ type listColumn struct {
 	heading string
 	measure bool
 	wraps   bool
+	// head is the index of a crosstab's head, and total is true under one that is a total.
+	head  int
+	total bool
 	// least is the narrowest it can be, natural is wide enough to wrap nothing, and easy is between. All are padded.
 	least, easy, natural float64
 	slot
+	// outer is the room that a tint or a data bar fills.
+	outer slot
 }
 
 // measuredList is a result with the widths of what it shows.
@@ -44,7 +50,8 @@ type measuredList struct {
 	table.Result
 	formats []table.Formatter
 	columns []listColumn
-	labels  float64 // the width of the widest total's label
+	banners [][]table.Span // above a crosstab's headings
+	labels  float64        // the width of the widest total's label
 	details int
 	scratch []byte
 }
@@ -58,6 +65,9 @@ func (p *pdfPlan) measure(result table.Result) (*measuredList, error) {
 			source: result.Groups + i, heading: column.Title(), measure: result.Groups+i >= result.Dimensions,
 			wraps: column.Type == table.Text, slot: slot{right: result.AlignsRight(result.Groups + i)},
 		})
+	}
+	if result.Pivot != nil {
+		l.nameHeads()
 	}
 	for line, err := range lines(result) {
 		if err != nil {
@@ -73,12 +83,17 @@ func (p *pdfPlan) measure(result table.Result) (*measuredList, error) {
 			style, l.labels = bold, max(l.labels, bold.width(line.Label))
 		}
 		for i := range l.columns {
-			l.columns[i].include(l.shown(line, l.columns[i].source), style)
+			if column := &l.columns[i]; column.total {
+				column.include(l.shown(line, column.source), bold)
+			} else {
+				column.include(l.shown(line, column.source), style)
+			}
 		}
 	}
 	for i := range l.columns {
 		l.columns[i].settle(bold, l.details)
 	}
+	l.fitBanners(bold)
 	return l, nil
 }
 
@@ -174,11 +189,11 @@ type band struct {
 }
 
 // bands fits the columns to the page: by wrapping text, then in smaller type, and at last in several bands. Each
-// of those numbers the rows and repeats the first column, so that a row can be followed from one to the next.
-func (l *measuredList) bands(width float64, digits textStyle) []band {
+// of those numbers a list's rows and repeats the first column, so that a row can be followed from one to the next.
+func (l *measuredList) bands(left, width float64, digits textStyle) []band {
 	whole := l.withLabels(l.columns)
 	if scale := min(width/leastWidth(whole), 1); scale >= smallestScale {
-		return []band{{columns: spread(whole, width/scale, scale), scale: scale}}
+		return []band{{columns: spread(whole, left, width/scale, scale), scale: scale}}
 	}
 	const scale = 7 / bodySize
 	width /= scale
@@ -186,7 +201,13 @@ func (l *measuredList) bands(width float64, digits textStyle) []band {
 	numbers.include(fmt.Sprint(l.details), digits)
 	numbers.settle(digits, 1)
 	repeated, first := []listColumn{numbers}, 0
-	if key := l.columns[0]; !key.measure && key.least < width/4 {
+	switch key := l.columns[0]; {
+	case l.Pivot != nil && key.measure:
+		repeated = nil
+	case l.Pivot != nil:
+		key.least, key.easy = min(key.least, width/3), min(key.easy, width/3)
+		repeated, first = []listColumn{key}, 1
+	case !key.measure && key.least < width/4:
 		repeated, first = append(repeated, key), 1
 	}
 	var bands []band
@@ -196,18 +217,19 @@ func (l *measuredList) bands(width float64, digits textStyle) []band {
 		for to < len(l.columns) && easyWidthOf(with(to+1)) <= width {
 			to++
 		}
+		to = l.wholeHeads(from, to)
 		caption := fmt.Sprintf("Columns %d to %d of %d", from+1, to, len(l.columns))
 		if from == first {
 			caption = fmt.Sprintf("Columns 1 to %d of %d", to, len(l.columns))
 		}
-		bands, from = append(bands, band{spread(with(to), width, scale), scale, caption}), to
+		bands, from = append(bands, band{spread(with(to), left, width, scale), scale, caption}), to
 	}
 	return bands
 }
 
 // spread shares width out: up to each column's easy width, then up to its natural one, the narrowest columns
 // first. What none needs goes between them.
-func spread(columns []listColumn, width, scale float64) []listColumn {
+func spread(columns []listColumn, left, width, scale float64) []listColumn {
 	roomy := easyWidthOf(columns) <= width
 	upTo := func(limit float64) (total float64) {
 		for i, column := range columns {
@@ -235,7 +257,11 @@ func spread(columns []listColumn, width, scale float64) []listColumn {
 	for i := range columns {
 		column := &columns[i]
 		outer := column.width
-		column.x, column.width = sideMargin+(x+cellPadding)*scale, (outer-2*cellPadding)*scale
+		column.x, column.width = left+(x+cellPadding)*scale, (outer-2*cellPadding)*scale
+		column.outer = slot{x: left + x*scale, width: outer * scale}
+		if reach := min(gap, widestReach) * scale; column.right && i > 0 { // the space before a number is its own
+			column.outer.x, column.outer.width = column.outer.x-reach, column.outer.width+reach
+		}
 		x += outer + gap
 	}
 	return columns

@@ -15,6 +15,7 @@ type listRow struct {
 	label string
 	style textStyle
 	cells []listCell
+	looks []cellLook
 	text  []string // the lines of all its cells
 	lines int
 }
@@ -23,6 +24,14 @@ type listRow struct {
 type listCell struct {
 	slot
 	from, to int
+	// font is nil for the row's own.
+	font *typeset.Style
+}
+
+// cellLook is a cell that stands out.
+type cellLook struct {
+	slot
+	table.Look
 }
 
 func (r *listRow) add(text string, in slot, wraps bool) {
@@ -32,7 +41,7 @@ func (r *listRow) add(text string, in slot, wraps bool) {
 	} else {
 		r.text = append(r.text, text)
 	}
-	r.cells, r.lines = append(r.cells, listCell{in, from, len(r.text)}), max(r.lines, len(r.text)-from)
+	r.cells, r.lines = append(r.cells, listCell{slot: in, from: from, to: len(r.text)}), max(r.lines, len(r.text)-from)
 }
 
 // listWriter writes one band of a list.
@@ -40,26 +49,30 @@ type listWriter struct {
 	*pager
 	*measuredList
 	band
-	block    Block
-	size     float64
-	across   slot // the whole row
-	headings listRow
+	block      Block
+	size       float64
+	across     slot // the whole row
+	headings   listRow
+	bannerRows []listRow
 	// started is true once the block's title and the first column headings are written.
 	started, first bool
+	needsTitle     bool
+	err            error // from writing the title
 	number         int
 	open           []string // the labels of the groups that a new page would continue
 	// waiting is what must stay on one page: headings, the row below them, and the totals below that.
 	waiting []listRow
 }
 
-func (p *pager) list(block Block, list *measuredList) error {
-	for i, band := range list.bands(p.width(), p.style(typeset.Bold, bodySize, ink)) {
+func (p *pager) list(block Block, list *measuredList, needsTitle bool) error {
+	for i, band := range list.bands(p.side, p.width(), p.style(typeset.Bold, bodySize, ink)) {
 		if i > 0 {
 			p.y += blockGap
 		}
-		w := &listWriter{pager: p, measuredList: list, band: band, block: block, size: bodySize * band.scale, first: i == 0}
-		w.across = slot{x: sideMargin + cellPadding*band.scale, width: p.width() - 2*cellPadding*band.scale}
+		w := &listWriter{pager: p, measuredList: list, band: band, block: block, size: bodySize * band.scale, first: i == 0, needsTitle: needsTitle && i == 0}
+		w.across = slot{x: p.side + cellPadding*band.scale, width: p.width() - 2*cellPadding*band.scale}
 		w.setHeadings()
+		w.setBanners()
 		if err := w.writeRows(); err != nil {
 			return err
 		}
@@ -84,6 +97,10 @@ func (w *listWriter) writeRows() error {
 		}
 		switch {
 		case line.Kind == table.Heading:
+			if w.block.PageBreak && line.Depth == 0 && w.started {
+				w.open = w.open[:0]
+				w.turnPage()
+			}
 			w.queue(line, w.headingStyle(line.Depth)).add(line.Label, w.indented(w.across, line.Depth), true)
 		case line.Kind == table.Detail:
 			w.number++
@@ -96,14 +113,14 @@ func (w *listWriter) writeRows() error {
 		}
 	}
 	w.place()
-	return nil
+	return w.err
 }
 
 // queue adds an empty row to those waiting, in the memory of one that has been drawn.
 func (w *listWriter) queue(line table.Line, style textStyle) *listRow {
 	w.waiting = slices.Grow(w.waiting, 1)[:len(w.waiting)+1]
 	row := &w.waiting[len(w.waiting)-1]
-	*row = listRow{kind: line.Kind, depth: line.Depth, label: line.Label, style: style, cells: row.cells[:0], text: row.text[:0], lines: 1}
+	*row = listRow{kind: line.Kind, depth: line.Depth, label: line.Label, style: style, cells: row.cells[:0], looks: row.looks[:0], text: row.text[:0], lines: 1}
 	return row
 }
 
@@ -120,6 +137,12 @@ func (w *listWriter) addCells(row *listRow, line table.Line, from int) {
 			row.add(strconv.Itoa(w.number), in, false)
 		default:
 			row.add(w.shown(line, column.source), in, column.wraps)
+			if column.total {
+				row.cells[len(row.cells)-1].font = w.setter.Style(typeset.Bold)
+			}
+			if look := w.block.Style.Look(column.source, line.Values[column.source], line.Kind != table.Detail); look != (table.Look{}) {
+				row.looks = append(row.looks, cellLook{column.outer, look})
+			}
 		}
 	}
 }
@@ -149,6 +172,6 @@ func (w *listWriter) setHeadings() {
 	for i, lines := range wrapped {
 		from := len(row.text)
 		row.text = slices.Concat(row.text, make([]string, row.lines-len(lines)), lines)
-		row.cells = append(row.cells, listCell{w.band.columns[i].slot, from, len(row.text)})
+		row.cells = append(row.cells, listCell{slot: w.band.columns[i].slot, from: from, to: len(row.text)})
 	}
 }

@@ -1,7 +1,6 @@
 package render
 
 import (
-	"fmt"
 	"strings"
 
 	"almanac/services/render/typeset"
@@ -9,9 +8,8 @@ import (
 
 // Lengths, in points.
 const (
-	shortSide, longSide                 = 595.28, 841.89 // A4
-	sideMargin, topMargin, bottomMargin = 36.0, 48.0, 46.0
-	blockGap                            = 14.0
+	sideMargin = 36.0 // unless the document says
+	blockGap   = 14.0
 
 	titleSize, figureSize, subtitleSize = 17.0, 15.0, 11.0
 	textSize, bodySize, smallSize       = 9.0, 8.0, 7.5
@@ -19,9 +17,10 @@ const (
 
 // Lengths, as multiples of the font size.
 const (
-	leading    = 1.3
-	baseline   = 1.01 // from the top of a line
-	rowPadding = 0.2
+	leading     = 1.3
+	baseline    = 1.01 // from the top of a line
+	rowPadding  = 0.2
+	longestLine = 62 // longer ones are hard to read
 )
 
 // textStyle is a font at a size, in a colour.
@@ -53,8 +52,8 @@ func (s textStyle) clip(text string, width float64, lines int) []string {
 
 // slot is the room across the page for a line of text.
 type slot struct {
-	x, width float64
-	right    bool
+	x, width      float64
+	right, centre bool
 }
 
 // pager fills pages from the top down. Without a canvas it only counts them, and meets every glyph on the way.
@@ -63,42 +62,24 @@ type pager struct {
 	canvas      *canvas
 	page, pages int
 	y           float64 // how far down the page is filled
-	// running is the header and footer that every page repeats.
-	running struct{ title, dates string }
 }
 
-func (p *pager) width() float64 { return p.paper.Wd - 2*sideMargin }
+func (p *pdfPlan) width() float64 { return p.paper.Wd - 2*p.side }
 
 // fits reports whether the page has that much room left.
-func (p *pager) fits(height float64) bool { return p.y+height <= p.paper.Ht-bottomMargin }
+func (p *pager) fits(height float64) bool { return p.y+height <= p.paper.Ht-p.bottom }
 
 // keep starts a new page unless this one has that much room, or is empty.
 func (p *pager) keep(height float64) {
-	if !p.fits(height) && p.y > topMargin {
+	if !p.fits(height) && p.y > p.top {
 		p.newPage()
 	}
 }
 
 func (p *pager) newPage() {
-	const headerTop, footerDrop, numberWidth = 26.0, 12.0, 90.0
-	style, whole := p.style(typeset.Regular, smallSize, muted), slot{x: sideMargin, width: p.width()}
-	if p.page == 0 {
-		title := p.doc.Title
-		if len(p.doc.Prompts) > 0 {
-			title += "  ·  " + joinFacts(": ", p.doc.Prompts...)
-		}
-		p.running.title = style.clip(title, whole.width, 1)[0]
-		p.running.dates = style.clip(joinFacts(" ", p.doc.dates()...), whole.width-numberWidth, 1)[0]
-	}
 	p.canvas.startPage()
-	p.page, p.y = p.page+1, topMargin
-	footer := p.paper.Ht - bottomMargin + footerDrop
-	if p.page > 1 {
-		p.write(p.running.title, style, whole, headerTop)
-		p.write(p.running.dates, style, whole, footer)
-	}
-	whole.right = true
-	p.write(fmt.Sprintf("Page %d of %d", p.page, p.pages), style, whole, footer)
+	p.page, p.y = p.page+1, p.top
+	p.drawRunning()
 }
 
 // write draws a line of text whose top is at y. One that is too wide, such as a huge number, is made smaller.
@@ -113,20 +94,21 @@ func (p *pager) write(line string, style textStyle, in slot, y float64) {
 	}
 	if in.right {
 		in.x += in.width - width
+	} else if in.centre {
+		in.x += (in.width - width) / 2
 	}
 	p.canvas.text(line, style, in.x, y)
 }
 
 // paragraph writes text across the page, and over as many pages as it takes.
 func (p *pager) paragraph(text string, style textStyle) {
-	const longestLine = 62 // in ems; longer ones are hard to read
 	if text = strings.TrimSpace(text); text == "" {
 		return
 	}
 	width := min(p.width(), longestLine*style.size)
 	for _, line := range style.wrap(nil, text, width) {
 		p.keep(style.lineHeight())
-		p.write(line, style, slot{x: sideMargin, width: width}, p.y)
+		p.write(line, style, slot{x: p.side, width: width}, p.y)
 		p.y += style.lineHeight() + style.size/10
 	}
 }

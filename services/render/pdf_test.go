@@ -69,7 +69,7 @@ func readWords(t *testing.T, doc Document) (count map[string]int, landscape bool
 	count = map[string]int{}
 	for _, page := range strings.Split(poppler(t, doc, "pdftotext", "-bbox", "FILE", "-"), `<page width="`)[1:] {
 		width := number(strings.SplitN(page, `"`, 2)[0])
-		landscape = width > shortSide+1
+		landscape = width > Page{}.paper().short+1
 		spans := map[string][][2]float64{} // by line
 		for _, m := range word.FindAllStringSubmatch(page, -1) {
 			left, right := number(m[1]), number(m[3])

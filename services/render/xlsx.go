@@ -15,7 +15,7 @@ import (
 	"github.com/xuri/excelize/v2"
 )
 
-// XLSX streams a workbook: a sheet for each list, with its headings in the first row, then a sheet about the report.
+// XLSX streams a workbook: a sheet for each table, with its headings at the top, then one of charts and one about the report.
 func XLSX(w io.Writer, doc Document) error { return writeWorkbook(w, doc, excelize.TotalRows) }
 
 // workbook leaves styles, names and properties to excelize, but streams the sheets' cells into the archive itself.
@@ -27,23 +27,28 @@ type workbook struct {
 	styles    map[cellStyle]int
 	sheets    []string
 	sheetRows int // the most that a sheet can hold
-	made      time.Time
+	doc       Document
 }
 
 func writeWorkbook(w io.Writer, doc Document, sheetRows int) error {
+	if err := doc.Page.Check(); err != nil {
+		return err
+	}
 	book := &workbook{
 		frame: excelize.NewFile(), archive: zip.NewWriter(w), styles: map[cellStyle]int{},
-		sheetRows: sheetRows, made: cmp.Or(doc.Made, time.Now()),
+		sheetRows: sheetRows, doc: doc,
 	}
 	defer func() { _ = book.frame.Close() }() // it has no temporary files to remove
 	book.archive.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) { return flate.NewWriter(w, 3) })
 	for _, block := range doc.Blocks {
-		if block.Result == nil || block.isFigure() {
-			continue
+		if result, _ := block.tabular(); result != nil {
+			if err := book.writeList(block, *result); err != nil {
+				return err
+			}
 		}
-		if err := book.writeList(cmp.Or(block.Title, doc.Title), *block.Result); err != nil {
-			return err
-		}
+	}
+	if err := book.writeCharts(); err != nil {
+		return err
 	}
 	if err := book.writeAbout(doc); err != nil {
 		return err
@@ -65,20 +70,23 @@ func (b *workbook) addSheet(title string) (string, io.Writer, error) {
 	}
 	b.sheets = append(b.sheets, name)
 	part, err := b.archive.CreateHeader(&zip.FileHeader{
-		Name: fmt.Sprintf("xl/worksheets/sheet%d.xml", len(b.sheets)), Method: zip.Deflate, Modified: b.made,
+		Name: fmt.Sprintf("xl/worksheets/sheet%d.xml", len(b.sheets)), Method: zip.Deflate, Modified: b.doc.madeAt(),
 	})
 	return name, part, err
 }
 
 // defineName gives one of Excel's own names to a range of a sheet.
 func (b *workbook) defineName(name, sheet, cells string) error {
-	refersTo := "'" + strings.ReplaceAll(sheet, "'", "''") + "'!" + cells
-	return b.frame.SetDefinedName(&excelize.DefinedName{Name: name, Scope: sheet, RefersTo: refersTo})
+	return b.frame.SetDefinedName(&excelize.DefinedName{Name: name, Scope: sheet, RefersTo: reference(sheet, cells)})
+}
+
+func reference(sheet, cells string) string {
+	return "'" + strings.ReplaceAll(sheet, "'", "''") + "'!" + cells
 }
 
 // finish adds every part of the frame but its empty sheets.
 func (b *workbook) finish(title string) error {
-	made := b.made.UTC().Format(time.RFC3339)
+	made := b.doc.madeAt().UTC().Format(time.RFC3339)
 	err := b.frame.SetDocProps(&excelize.DocProperties{Title: title, Creator: "Almanac", Created: made, Modified: made})
 	if err != nil {
 		return err
@@ -92,7 +100,7 @@ func (b *workbook) finish(title string) error {
 		return err
 	}
 	for _, part := range parts.File {
-		if strings.HasPrefix(part.Name, "xl/worksheets/") {
+		if strings.HasPrefix(part.Name, "xl/worksheets/sheet") {
 			continue
 		}
 		if err := b.archive.Copy(part); err != nil {

@@ -3,6 +3,8 @@ package render
 import (
 	"slices"
 	"strings"
+
+	"github.com/xuri/excelize/v2"
 )
 
 // writeAbout adds a sheet for all that would be in the way above a list: the title, prompts, dates, figures and text.
@@ -32,7 +34,7 @@ func (b *workbook) writeAbout(doc Document) error {
 	for _, block := range doc.Blocks {
 		if block.Text != "" {
 			s.row++
-			addText(block.Title, block.Text)
+			addText(block.Title, plainText(block.Text))
 		}
 		if !block.isFigure() {
 			continue
@@ -43,10 +45,26 @@ func (b *workbook) writeAbout(doc Document) error {
 		}
 		s.row++
 		for _, f := range figures {
-			addRow(f.label, 1, func() { newTypedColumn(f.column).write(s, f.value, ordinary) })
+			addRow(f.label, 1, func() { newTypedColumn(f.column).write(s, f.value, cellStyle{fill: tints[f.tint]}) })
 		}
 	}
+	if err := s.addLogo("C1"); err != nil {
+		return err
+	}
 	return s.close(0)
+}
+
+func (s *worksheet) addLogo(cell string) error {
+	const pixelsPerPoint = 2
+	l, err := readLogo(s.book.doc.Logo)
+	if err != nil || l.png == nil {
+		return err
+	}
+	width, _ := l.fit(logoWidth*pixelsPerPoint, logoHeight*pixelsPerPoint)
+	s.hasDrawing = true
+	return s.book.frame.AddPictureFromBytes(s.name, cell, &excelize.Picture{Extension: ".png", File: l.png, Format: &excelize.GraphicOptions{
+		AltText: "Logo", ScaleX: width / l.width, ScaleY: width / l.width, Positioning: "oneCell",
+	}})
 }
 
 // wrappedLines estimates the lines that text takes in a column. Not every spreadsheet fits a row to its text.

@@ -25,9 +25,17 @@ func newTypedColumn(column table.Column) *typedColumn {
 	return &typedColumn{column, column.NumberStyle(), map[int]string{}}
 }
 
+func typedColumns(columns []table.Column) (typed []*typedColumn) {
+	for _, column := range columns {
+		typed = append(typed, newTypedColumn(column))
+	}
+	return typed
+}
+
 // write adds v to the sheet's open row. What Excel would change, it adds as text.
-func (c *typedColumn) write(s *worksheet, v table.Value, emphasis emphasis) {
-	text, style := v.String(), cellStyle{emphasis: emphasis, right: c.Type.IsNumber()}
+func (c *typedColumn) write(s *worksheet, v table.Value, style cellStyle) {
+	text := v.String()
+	style.right = c.Type.IsNumber()
 	switch {
 	case v.IsNull():
 		s.blank(style)

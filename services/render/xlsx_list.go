@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"slices"
 	"unicode/utf8"
 
@@ -17,27 +18,34 @@ const (
 // rowTypes fill the last column of a grouped list, so that a filter or a pivot table can leave the totals out.
 var rowTypes = [...]string{table.Detail: "Detail", table.Heading: "Heading", table.Subtotal: "Subtotal", table.GrandTotal: "Total"}
 
+func hasRowTypes(shape table.Shape) bool { return shape.Groups > 0 && shape.Pivot == nil }
+
 // sheetList writes a result as Excel's own Subtotal command would leave it: groups are columns, filled in on
 // every row, and each folds into the total below it.
 type sheetList struct {
 	table.Shape
 	book         *workbook
-	title        string
+	block        Block
 	setup        sheetSetup
 	typed        []*typedColumn
 	sheet        *worksheet
 	lastFiltered int
+	// totalColumns marks those of a crosstab that are totals.
+	totalColumns []bool
 }
 
-func (b *workbook) writeList(title string, result table.Result) error {
+func (b *workbook) writeList(block Block, result table.Result) error {
 	widths, err := sheetWidths(result)
 	if err != nil {
 		return err
 	}
-	l := &sheetList{Shape: result.Shape, book: b, title: title}
-	l.setup = sheetSetup{widths: widths, isList: true, levels: min(l.Groups, deepestOutline), foldsUp: !l.Totals}
-	for _, column := range l.Columns {
-		l.typed = append(l.typed, newTypedColumn(column))
+	l := &sheetList{Shape: result.Shape, book: b, block: block, typed: typedColumns(result.Columns)}
+	l.setup = sheetSetup{widths: widths, headingRows: headingRows(l.Shape), filtered: l.Pivot == nil, levels: min(l.Groups, deepestOutline), foldsUp: !l.Totals}
+	if l.Pivot != nil {
+		l.setup.headingColumns = l.Dimensions
+	}
+	for i := range l.Columns {
+		l.totalColumns = append(l.totalColumns, l.isTotalColumn(i))
 	}
 	if err := l.nextSheet(); err != nil {
 		return err
@@ -59,14 +67,21 @@ func (l *sheetList) nextSheet() (err error) {
 			return err
 		}
 	}
-	if l.sheet, err = l.book.openSheet(l.title, l.setup); err != nil {
+	if l.sheet, err = l.book.openSheet(cmp.Or(l.block.Title, l.book.doc.Title), l.setup); err != nil {
 		return err
+	}
+	emphasis := columnHeadings
+	if l.Pivot != nil {
+		if err := l.writeBanners(); err != nil || l.sheet.row == l.setup.headingRows {
+			return err
+		}
+		emphasis = crosstabHeadings
 	}
 	l.sheet.startRow(0, 1)
 	for _, column := range l.Columns {
-		l.sheet.text(column.Title(), cellStyle{emphasis: columnHeadings, right: column.Type.IsNumber()})
+		l.sheet.text(column.Title(), cellStyle{emphasis: emphasis, right: column.Type.IsNumber()})
 	}
-	if l.Groups > 0 {
+	if hasRowTypes(l.Shape) {
 		l.sheet.text("Row type", cellStyle{emphasis: columnHeadings})
 	}
 	l.lastFiltered = l.sheet.row
@@ -78,6 +93,9 @@ func (l *sheetList) write(line table.Line) error {
 	switch line.Kind {
 	case table.Detail:
 	case table.Heading:
+		if l.block.PageBreak && line.Depth == 0 {
+			l.sheet.breakPage()
+		}
 		if l.Totals { // a group needs a heading only when it has no total to fold into
 			return nil
 		}
@@ -86,7 +104,9 @@ func (l *sheetList) write(line table.Line) error {
 		emphasis = subtotal
 	case table.GrandTotal:
 		emphasis = grandTotal
-		l.sheet.row++ // an empty row keeps it out of sorts, filters and pivot tables
+		if l.setup.filtered {
+			l.sheet.row++ // an empty row keeps it out of sorts, filters and pivot tables
+		}
 	}
 	if l.sheet.isFull() {
 		if err := l.nextSheet(); err != nil {
@@ -99,18 +119,34 @@ func (l *sheetList) write(line table.Line) error {
 		case line.Kind != table.Detail && i == line.Depth:
 			l.sheet.text(line.Label, cellStyle{emphasis: emphasis})
 		case line.Kind == table.Heading && i > line.Depth:
-			column.write(l.sheet, table.Null, emphasis)
+			column.write(l.sheet, table.Null, cellStyle{emphasis: emphasis})
 		default:
-			column.write(l.sheet, line.Values[i], emphasis)
+			column.write(l.sheet, line.Values[i], l.styleOf(i, line, emphasis))
 		}
 	}
-	if l.Groups > 0 {
+	if hasRowTypes(l.Shape) {
 		l.sheet.text(rowTypes[line.Kind], cellStyle{emphasis: emphasis})
 	}
 	if line.Kind != table.GrandTotal {
 		l.lastFiltered = l.sheet.row
 	}
 	return l.sheet.endRow()
+}
+
+// styleOf returns the style of the next cell, and notes its data bar.
+func (l *sheetList) styleOf(column int, line table.Line, emphasis emphasis) cellStyle {
+	style := cellStyle{emphasis: emphasis}
+	if l.totalColumns[column] {
+		style.emphasis, style.fill = max(emphasis, strong), desk
+	}
+	if l.block.Style != nil && line.Kind != table.Heading {
+		look := l.block.Style(column, line.Values[column], line.Kind != table.Detail)
+		style.fill = cmp.Or(tints[look.Colour], style.fill)
+		if look.BarTo > look.BarFrom {
+			l.sheet.addBar(line.Values[column], look)
+		}
+	}
+	return style
 }
 
 // sheetWidths reads every row, because Excel shows a number that is too wide for its column as ####.
@@ -143,7 +179,10 @@ func sheetWidths(result table.Result) ([]int, error) {
 		named := min(characterWidth([]byte(column.Title())), widestText) + filterButton
 		widths[i] = min(max(widths[i]+widths[i]/8, named, len("FALSE"))+margin, excelsWidest) // bold is wider
 	}
-	if result.Groups > 0 {
+	if result.Pivot != nil {
+		fitBanners(result.Shape, widths)
+	}
+	if hasRowTypes(result.Shape) {
 		widths = append(widths, len("Row type")+filterButton+margin)
 	}
 	return widths, nil

@@ -19,8 +19,9 @@ const sheetBytes = 3 << 30
 // sheetSetup is what a sheet must say before its first row.
 type sheetSetup struct {
 	widths []int
-	// isList freezes the first row, and repeats it in print.
-	isList bool
+	// So many rows and columns are frozen. They are repeated in print.
+	headingRows, headingColumns int
+	filtered                    bool
 	// levels is the depth of the outline. A group folds into the row below it, unless foldsUp.
 	levels  int
 	foldsUp bool
@@ -41,6 +42,10 @@ type worksheet struct {
 	column    int    // the next cell, from 0
 	columns   []sheetColumn
 	overflow  []string // the rest of the open row's over-long texts
+
+	merged     []string
+	breaks     []int // the last row of each page that must end
+	hasDrawing bool  // in the frame's sheet of the same name
 }
 
 // sheetColumn remembers the last style in a column, which the next cell nearly always shares.
@@ -48,6 +53,7 @@ type sheetColumn struct {
 	letters string
 	style   cellStyle
 	styleID string
+	bars    dataBars
 }
 
 func (b *workbook) openSheet(title string, setup sheetSetup) (*worksheet, error) {
@@ -56,12 +62,16 @@ func (b *workbook) openSheet(title string, setup sheetSetup) (*worksheet, error)
 		return nil, err
 	}
 	s := &worksheet{sheetSetup: setup, book: b, name: name, out: out}
-	s.printf(xml.Header+`<worksheet xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main">`+
+	s.printf(xml.Header+`<worksheet xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main" `+
+		`xmlns:r="http://schemas.openxmlformats.org/officeDocument/2006/relationships">`+
 		`<sheetPr><outlinePr summaryBelow="%t"/><pageSetUpPr fitToPage="1"/></sheetPr>`+
 		`<sheetViews><sheetView showGridLines="%t" tabSelected="%t" workbookViewId="0">`,
-		!setup.foldsUp, setup.isList, len(b.sheets) == 1)
-	if setup.isList {
-		s.printf(`<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/>`)
+		!setup.foldsUp, setup.headingRows > 0, len(b.sheets) == 1)
+	if corner := s.columnAt(setup.headingColumns).letters; setup.headingColumns > 0 {
+		s.printf(`<pane xSplit="%d" ySplit="%d" topLeftCell="%s%d" activePane="bottomRight" state="frozen"/>`,
+			setup.headingColumns, setup.headingRows, corner, setup.headingRows+1)
+	} else if setup.headingRows > 0 {
+		s.printf(`<pane ySplit="%d" topLeftCell="A%d" activePane="bottomLeft" state="frozen"/>`, setup.headingRows, setup.headingRows+1)
 	}
 	s.printf(`</sheetView></sheetViews><sheetFormatPr defaultRowHeight="15" outlineLevelRow="%d"/><cols>`, setup.levels)
 	for i, width := range setup.widths {
@@ -135,7 +145,7 @@ func (s *worksheet) startCell(style cellStyle) {
 }
 
 func (s *worksheet) blank(style cellStyle) {
-	if style.emphasis == ordinary {
+	if style.emphasis == ordinary && style.fill == 0 {
 		s.column++
 		return
 	}
@@ -183,22 +193,29 @@ func (s *worksheet) inlineText(text string, style cellStyle) {
 	s.pending = append(appendCellText(append(s.pending, '>'), text), "</t></is></c>"...)
 }
 
+// merge joins that many cells of the open row, from the next.
+func (s *worksheet) merge(cells int) {
+	s.merged = append(s.merged, fmt.Sprintf(`<mergeCell ref="%s%d:%s%[2]d"/>`, s.columnAt(s.column).letters, s.row, s.columnAt(s.column+cells-1).letters))
+}
+
 // close ends the sheet. A list gets a filter on its rows down to lastFiltered.
 func (s *worksheet) close(lastFiltered int) error {
-	const portraitWidth = 90 // characters
 	s.printf("</sheetData>")
-	if s.isList {
+	if s.filtered {
 		last := s.columnAt(len(s.widths) - 1).letters
 		s.printf(`<autoFilter ref="A1:%s%d"/>`, last, lastFiltered)
-		s.err = cmp.Or(s.err, s.book.defineName("_xlnm.Print_Titles", s.name, "$1:$1"),
-			s.book.defineName("_xlnm._FilterDatabase", s.name, fmt.Sprintf("$A$1:$%s$%d", last, lastFiltered)))
+		s.err = cmp.Or(s.err, s.book.defineName("_xlnm._FilterDatabase", s.name, fmt.Sprintf("$A$1:$%s$%d", last, lastFiltered)))
 	}
-	orientation := "portrait"
-	if sum(s.widths) > portraitWidth {
-		orientation = "landscape"
+	if len(s.merged) > 0 {
+		s.printf("<mergeCells>%s</mergeCells>", strings.Join(s.merged, ""))
 	}
-	s.printf(`<pageSetup orientation="%s" fitToHeight="0"/>`+
-		`<headerFooter><oddFooter>&amp;L&amp;A&amp;R&amp;P of &amp;N</oddFooter></headerFooter></worksheet>`, orientation)
+	rules, extension := s.barRules()
+	s.printf("%s", rules)
+	s.writePrinting()
+	if s.hasDrawing {
+		s.printf(`<drawing r:id="rId1"/>`) // the sheet's only relationship
+	}
+	s.printf("%s</worksheet>", extension)
 	s.flush()
 	return s.err
 }

@@ -15,6 +15,9 @@ const (
 	ordinary emphasis = iota
 	strong
 	columnHeadings
+	// A crosstab's headings have no filter buttons, and only their last row is ruled off.
+	crosstabHeadings
+	upperHeadings
 	subtotal
 	grandTotal
 	titleRow
@@ -22,9 +25,10 @@ const (
 
 // cellStyle is all that can differ between the looks of two cells.
 type cellStyle struct {
-	format      string // Excel's code for a number format; "" is text
-	emphasis    emphasis
-	right, wrap bool
+	format              string // Excel's code for a number format; "" is text
+	emphasis            emphasis
+	right, centre, wrap bool
+	fill                colour // 0 is none
 }
 
 // styleID returns the style's index in the workbook, and adds the style when it is new.
@@ -44,24 +48,37 @@ func (b *workbook) styleID(style cellStyle) (int, error) {
 	if style.right {
 		look.Alignment.Horizontal = "right"
 	}
+	if style.centre {
+		look.Alignment.Horizontal = "center"
+	}
+	if style.fill != 0 {
+		look.Fill = solid(style.fill)
+	}
 	switch style.emphasis {
 	case ordinary, strong:
-	case columnHeadings:
-		look.Fill = excelize.Fill{Type: "pattern", Pattern: 1, Color: []string{desk.hex()}}
-		look.Border = []excelize.Border{{Type: "bottom", Color: ink.hex(), Style: thin}}
-		if style.right {
+	case upperHeadings:
+		look.Fill = solid(desk)
+		look.Border = []excelize.Border{{Type: "left", Color: hex(hairline), Style: thin}}
+	case columnHeadings, crosstabHeadings:
+		look.Fill = solid(desk)
+		look.Border = []excelize.Border{{Type: "bottom", Color: hex(ink), Style: thin}}
+		if style.right && style.emphasis == columnHeadings {
 			look.Alignment.Indent = 2 // clear of the filter's button
 		}
 	case subtotal:
-		look.Border = []excelize.Border{{Type: "top", Color: muted.hex(), Style: thin}}
+		look.Border = []excelize.Border{{Type: "top", Color: hex(muted), Style: thin}}
 	case grandTotal:
-		look.Border = []excelize.Border{{Type: "top", Color: ink.hex(), Style: thin}, {Type: "bottom", Color: ink.hex(), Style: double}}
+		look.Border = []excelize.Border{{Type: "top", Color: hex(ink), Style: thin}, {Type: "bottom", Color: hex(ink), Style: double}}
 	case titleRow:
 		look.Font.Size = 16
 	}
 	id, err := b.frame.NewStyle(look)
 	b.styles[style] = id
 	return id, err
+}
+
+func solid(c colour) excelize.Fill {
+	return excelize.Fill{Type: "pattern", Pattern: 1, Color: []string{hex(c)}}
 }
 
 // numberFormat returns Excel's code for showing a number as style does, with that many decimals.

@@ -160,6 +160,6 @@ func TestXLSXAbout(t *testing.T) {
 }
 
 func TestXLSXAboutShowsAllOfAText(t *testing.T) {
-	book := readWorkbook(t, document(Block{Text: strings.Repeat("Net of returns. ", 10) + "\nIn dollars."}))
+	book := readWorkbook(t, document(Block{Text: strings.Repeat("Net of returns. ", 10) + "\n\nIn dollars."}))
 	equal(t, must(book.GetRowHeight("About", 4)), 4*15)
 }

@@ -98,6 +98,7 @@ func TestEveryKindOfChart(t *testing.T) {
 	p := openCharts(t)
 	for page, names := range map[string]string{
 		"bars": "grouped,stacked", "rows": "horizontal,awkward", "lines": "line,area", "mixed": "combo,pie", "points": "scatter,heatmap",
+		"long": "days,names", "full": "slices,cells",
 	} {
 		p.Go("/page/" + names)
 		for _, resize := range []func(){p.Phone, p.Desktop} {
@@ -163,7 +164,7 @@ func TestChartsComeAndGoWithSwaps(t *testing.T) {
 		}
 	}
 	t.Logf("scripts: %d bytes with a chart, %d without; a swap and redraw: %v ms", Eval[int](p, scripts), without, Eval[[]int](p, `(async (times) => {
-		for (const name of ["grouped", "line", "stacked", "grouped", "heatmap", "grouped"]) {
+		for (const name of ["grouped", "line", "stacked", "grouped", "heatmap", "days", "grouped", "cells"]) {
 			const start = performance.now();
 			await htmx.ajax("GET", "/part/" + name, {target: "#card", swap: "innerMorph"});
 			times.push(Math.round(performance.now() - start));

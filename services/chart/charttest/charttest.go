@@ -4,6 +4,7 @@ package charttest
 import (
 	"fmt"
 	"strings"
+	"time"
 
 	"almanac/services/chart"
 	"almanac/services/table"
@@ -60,6 +61,13 @@ func Samples() map[string]Sample {
 		byChannel = append(byChannel, fmt.Sprint(day, ",Online,", revenue), fmt.Sprint(day, ",Shops,", 90_000-month*4000))
 		byMonth = append(byMonth, fmt.Sprintf("%s,%d,0.%d", day, revenue, 30+month*7%11))
 	}
+	var names, days, cells []string
+	for i := range chart.MaxPoints {
+		day := time.Date(2020, 1, 1+i/2, 0, 0, 0, 0, time.UTC).Format(table.DateLayout)
+		days = append(days, fmt.Sprint(day, ",Shop ", i%2, ",", (1+i%2)*(2000+i)+i*i%701))
+		names = append(names, fmt.Sprint("Customer number ", i, ",", 50_000/(i+2)))
+		cells = append(cells, fmt.Sprint("Shop ", i/50, ",", 1977+i%50, ",", i*i%701-200))
+	}
 	categories, channels := Result([]table.Column{Region, Category, Revenue}, byCategory...), Result([]table.Column{Month, Category, Revenue}, byChannel...)
 	regions := Result([]table.Column{Region, Revenue}, "Americas,4810000", "Europe,3420000", "Asia,2150000", "Oceania,740000", ",120000")
 	awkward := Result([]table.Column{Region, Change}, "<b>Bold</b> & {a|rich},12", "The United Kingdom of Great Britain and Northern Ireland,-7",
@@ -74,6 +82,10 @@ func Samples() map[string]Sample {
 		"combo":      {chart.Options{Chart: chart.Combo}, Result([]table.Column{Month, Revenue, Margin}, byMonth...)},
 		"pie":        {chart.Options{Chart: chart.Pie}, regions},
 		"scatter":    {chart.Options{Chart: chart.Scatter}, Result([]table.Column{Region, Category, Revenue, Margin, Change}, points...)},
+		"days":       {chart.Options{Chart: chart.Line}, Result([]table.Column{{Name: "Day", Type: table.Date}, Category, Revenue}, days...)},
+		"names":      {chart.Options{Chart: chart.Bar}, Result([]table.Column{Region, Revenue}, names[:40]...)},
+		"slices":     {chart.Options{Chart: chart.Pie}, Result([]table.Column{Region, Revenue}, names[:chart.MaxSeries]...)},
+		"cells":      {chart.Options{Chart: chart.Heatmap}, Result([]table.Column{Region, {Name: "Year", Type: table.Integer}, Change}, cells...)},
 		"heatmap":    {chart.Options{Chart: chart.Heatmap}, categories},
 	}
 }

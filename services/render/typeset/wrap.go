@@ -7,6 +7,9 @@ import (
 	"golang.org/x/text/unicode/bidi"
 )
 
+// RightToLeftMark is put before the later lines of a paragraph that is read from the right.
+const RightToLeftMark = "\u200f"
+
 // Wrap appends the lines of text, at least one, each no wider than width. Lines end where the text says, else where
 // Unicode allows, else within a word.
 func (s *Style) Wrap(lines []string, text string, width int) []string {
@@ -18,9 +21,9 @@ func (s *Style) Wrap(lines []string, text string, width int) []string {
 		}
 		first := len(lines)
 		lines = s.wrapParagraph(lines, paragraph, width)
-		if isRightToLeft(paragraph) { // a line that starts with a Latin word must not change direction
+		if IsRightToLeft(paragraph) { // a line that starts with a Latin word must not change direction
 			for i := first + 1; i < len(lines); i++ {
-				lines[i] = "\u200f" + lines[i]
+				lines[i] = RightToLeftMark + lines[i]
 			}
 		}
 	}
@@ -73,7 +76,8 @@ func (s *Style) Clip(text string, width, most int) []string {
 	return lines[:min(most, len(lines))]
 }
 
-func isRightToLeft(paragraph string) bool {
+// IsRightToLeft reports whether a paragraph is read from the right.
+func IsRightToLeft(paragraph string) bool {
 	for _, r := range paragraph {
 		properties, _ := bidi.LookupRune(r)
 		if class := properties.Class(); class == bidi.L || class == bidi.R || class == bidi.AL {

@@ -4,7 +4,7 @@
 
 export const fontSize = 12;
 const lineHeight = 15;
-const longestSlanted = 110;
+const longestSlanted = 130;
 
 const ruler = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
 
@@ -55,20 +55,34 @@ export function valueAxis({ chart, theme }, scale, { titled = false, grid = true
 /**
  * @param {Scene} scene
  * @param {string[]} names
- * @param {object} labels
+ * @param {{interval: number, longest?: number, rotate?: number, width?: number, overflow?: string}} labels
  */
-function categoryAxis({ chart, theme }, names, labels) {
+function categoryAxis(scene, names, { longest = Infinity, ...labels }) {
+  const { chart, theme } = scene;
   return {
     type: "category",
     data: names.map((_, at) => String(at)), // two categories may read the same
     axisLine: { show: chart.chart !== "heatmap", lineStyle: { color: theme.line } },
     axisTick: { show: false },
-    axisLabel: { color: theme.muted, lineHeight, formatter: (/** @type {string} */ at) => oneLine(names[Number(at)]), ...labels },
+    axisLabel: { color: theme.muted, lineHeight, formatter: (/** @type {string} */ at) => shorten(scene, names[Number(at)], longest), ...labels },
   };
 }
 
-/** @param {string} text */
-const oneLine = (text) => text.replace(/\s+/g, " ");
+/**
+ * Fits a name on one line by leaving out its middle, because names that start alike differ at the end.
+ * @param {Scene} scene
+ * @param {string} name
+ * @param {number} width
+ */
+function shorten(scene, name, width) {
+  let text = name.replace(/\s+/g, " ");
+  const letters = [...text];
+  for (let kept = Math.min(letters.length - 1, Math.floor(width / 3)); kept > 2 && widest(scene, [text]) > width; kept--) {
+    const tail = Math.floor(kept / 3);
+    text = `${letters.slice(0, kept - tail).join("").trimEnd()}…${letters.slice(-tail).join("").trimStart()}`;
+  }
+  return text;
+}
 
 /**
  * Returns an axis of names down the left, and the room that they take.
@@ -78,7 +92,7 @@ const oneLine = (text) => text.replace(/\s+/g, " ");
 export function axisDown(scene, names) {
   const width = Math.min(widest(scene, names) + 2, 0.35 * scene.width, 240);
   const interval = Math.ceil((names.length * lineHeight) / (scene.height - 40)) - 1;
-  return { room: width + 10, axis: { ...categoryAxis(scene, names, { width, overflow: "truncate", interval }), inverse: true } };
+  return { room: width + 10, axis: { ...categoryAxis(scene, names, { longest: width, interval }), inverse: true } };
 }
 
 /**
@@ -90,12 +104,14 @@ export function axisDown(scene, names) {
 export function axisAcross(scene, length) {
   const names = scene.chart.categories;
   const [each, longest] = [length / names.length, widest(scene, names)];
-  const labelled = (/** @type {number} */ room, /** @type {object} */ labels) => ({ room: room + 10, axis: categoryAxis(scene, names, labels) });
-  const every = (/** @type {number} */ width) => Math.ceil(width / each) - 1;
-  if (scene.chart.stepped || longest + 8 <= each) return labelled(lineHeight, { interval: every(longest + (scene.chart.stepped ? 12 : 8)) });
+  const labelled = (/** @type {number} */ room, /** @type {Parameters<typeof categoryAxis>[2]} */ labels) => ({ room: room + 10, axis: categoryAxis(scene, names, labels) });
+  if (longest + 8 <= each) return labelled(lineHeight, { interval: 0 });
+  // Labels that stick out past the ends of the axis make it shorter.
+  const every = (/** @type {number} */ width) => Math.ceil((width * names.length) / Math.max(length - Math.min(longest, longestSlanted) / 2, width)) - 1;
+  if (scene.chart.stepped) return labelled(lineHeight, { interval: every(longest + 12) });
   if (longest < 3 * each && widest(scene, names.flatMap((name) => name.split(/\s/))) + 8 <= each) {
     return labelled(Math.ceil((1.4 * longest) / each) * lineHeight, { interval: 0, width: each - 6, overflow: "break" });
   }
   const width = Math.min(longest + 2, longestSlanted);
-  return labelled(width * Math.SQRT1_2 + 8, { interval: every(lineHeight * 1.25), rotate: 45, width, overflow: "truncate" });
+  return labelled(width * Math.SQRT1_2 + 8, { interval: every(lineHeight * 1.15), rotate: 45, longest: width });
 }
