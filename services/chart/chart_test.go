@@ -196,12 +196,13 @@ func TestRefusals(t *testing.T) {
 func TestReadingStopsAtTheLimit(t *testing.T) {
 	endless, read := result(columns{region, revenue}), 0
 	endless.Rows = func(yield func(table.Row, error) bool) {
-		for read = 1; yield(table.Row{Values: []table.Value{table.ValueOf(fmt.Sprint(read)), table.ValueOf("1")}}, nil); read++ {
+		for yield(table.Row{Values: []table.Value{table.ValueOf(fmt.Sprint(read)), table.ValueOf("1")}}, nil) {
+			read++
 		}
 	}
 	_, err := chart.Build(bar, endless)
 	equal(t, fault.Is(err, fault.Invalid), true)
-	equal(t, read, chart.MaxPoints+1)
+	equal(t, read, chart.MaxPoints)
 }
 
 func TestSuggest(t *testing.T) {

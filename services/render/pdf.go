@@ -89,7 +89,7 @@ func planPDF(doc Document, setter *typeset.Setter) (plan *pdfPlan, err error) {
 			}
 		}
 		result, rows := block.tabular()
-		if result == nil || block.ChartOnly {
+		if result == nil || block.ChartOnly && block.hasChart() {
 			continue
 		}
 		if float64(rows)*bodySize*(leading+2*rowPadding) > MaxPages*(size.long-plan.top-plan.bottom) {

@@ -121,7 +121,7 @@ func (l *sheetList) write(line table.Line) error {
 		case line.Kind == table.Heading && i > line.Depth:
 			column.write(l.sheet, table.Null, cellStyle{emphasis: emphasis})
 		default:
-			column.write(l.sheet, line.Values[i], l.styleOf(i, line, emphasis))
+			column.write(l.sheet, line.Values[i], l.styleOf(i, &line, emphasis))
 		}
 	}
 	if hasRowTypes(l.Shape) {
@@ -134,7 +134,7 @@ func (l *sheetList) write(line table.Line) error {
 }
 
 // styleOf returns the style of the next cell, and notes its data bar.
-func (l *sheetList) styleOf(column int, line table.Line, emphasis emphasis) cellStyle {
+func (l *sheetList) styleOf(column int, line *table.Line, emphasis emphasis) cellStyle {
 	style := cellStyle{emphasis: emphasis}
 	if l.totalColumns[column] {
 		style.emphasis, style.fill = max(emphasis, strong), desk
