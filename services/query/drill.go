@@ -50,12 +50,17 @@ func (s Source) Below(dimension string) string {
 		unit = e.Args[1].Value.String()
 	}
 	next := map[string]string{"year": "quarter", "fiscal_year": "month", "quarter": "month", "fiscal_quarter": "month", "month": "day", "week": "day"}[unit]
-	for part := range e.Parts() {
-		if next != "" && part.Op == formula.FieldOp && (part == e.Args[0] || e.Args[0].Op == formula.ConvertOp && part == e.Args[0].Args[0]) {
-			return fmt.Sprintf("period(%s, '%s')", s.Written(part.Table, part.Name), next)
-		}
+	if next == "" {
+		return ""
 	}
-	return ""
+	date := e.Args[0]
+	if date.Op == formula.ConvertOp {
+		date = date.Args[0]
+	}
+	if date.Op != formula.FieldOp {
+		return ""
+	}
+	return fmt.Sprintf("period(%s, '%s')", s.Written(date.Table, date.Name), next)
 }
 
 func (b *bound) bindMatches() error {

@@ -35,8 +35,8 @@ func newBench(t *testing.T) *bench {
 	return b
 }
 
-// source stores rows, written as cells between bars with nothing for null.
-func (b *bench) source(columns []table.Column, rows ...string) query.Source {
+// store writes rows, given as cells between bars with nothing for null, and returns their files.
+func (b *bench) store(columns []table.Column, rows ...string) []string {
 	b.files++
 	path := filepath.Join(b.dir, fmt.Sprintf("%d.parquet", b.files))
 	var selects []string
@@ -50,8 +50,13 @@ func (b *bench) source(columns []table.Column, rows ...string) query.Source {
 	if err := b.engine.Exec(b.Context(), "COPY ("+strings.Join(selects, " UNION ALL ")+") TO "+engine.QuoteText(path)); err != nil {
 		b.Fatal(err)
 	}
+	return []string{path}
+}
+
+// source stores rows as the dataset "sale".
+func (b *bench) source(columns []table.Column, rows ...string) query.Source {
 	user := actor.Actor{Name: "analyst", Attributes: map[string][]string{"regions": {"North", "West"}, "sizes": {"3", "many"}}}
-	source := query.OfDataset("sale", columns, []string{path})
+	source := query.OfDataset("sale", columns, b.store(columns, rows...))
 	source.User, source.Today = user, time.Date(2026, 2, 1, 9, 0, 0, 0, time.UTC)
 	return source
 }

@@ -86,6 +86,13 @@ func (t *tree) identity() []string {
 
 func (n *node) column(name string) string { return n.alias + "." + engine.QuoteName(name) }
 
+func (n *node) named(relation string) string {
+	if relation == n.alias {
+		return relation
+	}
+	return relation + " AS " + n.alias
+}
+
 // ifJoined makes a value null where the node's join found no row.
 func (n *node) ifJoined(sql string) string {
 	if n.parent == nil {
@@ -119,13 +126,13 @@ func (t *tree) from() string {
 	for _, n := range t.nodes {
 		relation := t.permittedRows(n)
 		if n.parent != nil {
-			fmt.Fprintf(&sql, "\nLEFT JOIN %s AS %s ON %s", relation, n.alias, t.on(n))
+			fmt.Fprintf(&sql, "\nLEFT JOIN %s ON %s", n.named(relation), t.on(n))
 			continue
 		}
 		if t.numbered {
 			relation = fmt.Sprintf("(SELECT *, row_number() OVER () AS %s FROM %s)", t.spareColumn(n.table, "row"), relation)
 		}
-		fmt.Fprintf(&sql, "%s AS %s", relation, n.alias)
+		sql.WriteString(n.named(relation))
 	}
 	return sql.String()
 }

@@ -111,6 +111,9 @@ func newPlanner(c *compiler, b *bound) *planner {
 		}
 	}
 	p.findBranches(shown)
+	if b.Detail && len(p.branches) > 1 { // the total of another table has its rows that no listed row leads to
+		p.shape.Cut = true
+	}
 	if b.Across > 0 {
 		p.depth = p.shape.Down()
 	} else if b.Totals && !b.GrandOnly {

@@ -1,9 +1,11 @@
 package query_test
 
 import (
+	"flag"
 	"fmt"
+	"maps"
 	"math"
-	"math/rand/v2"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -12,162 +14,241 @@ import (
 	"almanac/services/table"
 )
 
-func numbers(rows []sale, of func(sale) any) (all []float64) {
-	for _, row := range rows {
-		if n, ok := of(row).(float64); ok {
-			all = append(all, n)
-		}
-	}
-	slices.Sort(all)
-	return all
-}
-
-func over(of func(sale) any, reduce func([]float64) float64) func([]sale) any {
-	return func(rows []sale) any {
-		if all := numbers(rows, of); len(all) > 0 {
-			return reduce(all)
-		}
-		return nil
-	}
-}
-
-func sum(all []float64) (total float64) {
-	for _, n := range all {
-		total += n
-	}
-	return total
-}
-
-func units(s sale) any { return s.units }
-func price(s sale) any { return s.price }
-
 var (
-	dimensions = []dimension{
-		{"region", func(s sale) any { return s.region }},
-		{"city", func(s sale) any { return s.city }},
-		{"units", units},
-		{"price", price},
-		{"if(region != 'b', 'other', 'b')", func(s sale) any { return map[bool]string{true: "other", false: "b"}[s.region != "b"] }},
-	}
-	measures = []measure{
-		{"sum(price)", over(price, sum)},
-		{"sum(units)", over(units, sum)},
-		{"avg(units)", over(units, func(all []float64) float64 { return sum(all) / float64(len(all)) })},
-		{"median(price)", over(price, func(all []float64) float64 { return (all[len(all)/2] + all[(len(all)-1)/2]) / 2 })},
-		{"max(price) - min(price)", over(price, func(all []float64) float64 { return all[len(all)-1] - all[0] })},
-		{"count()", func(rows []sale) any { return float64(len(rows)) }},
-		{"count_distinct(units)", func(rows []sale) any { return float64(len(slices.Compact(numbers(rows, units)))) }},
-	}
+	firstSeed = flag.Uint64("seed", 1, "the first seed of the property tests")
+	rounds    = flag.Uint64("rounds", 1, "how many times as many models the property tests make")
 )
 
-func pick[T any](random *rand.Rand, options ...T) T { return options[random.IntN(len(options))] }
-
-func randomSales(b *bench, random *rand.Rand, count int) ([]sale, query.Source) {
-	sales, lines := make([]sale, count), make([]string, count)
-	for i := range sales {
-		s := sale{pick[any](random, nil, "a", "B", "b"), pick[any](random, nil, "x", "y"), pick[any](random, nil, -1.0, 1.0, 4.0), pick[any](random, nil, 0.25, 1.5, 7.0)}
-		sales[i], lines[i] = s, strings.ReplaceAll(fmt.Sprintf("%v|%v|%v|%v", s.region, s.city, s.units, s.price), "<nil>", "")
+// eachModel calls check with random models, half of them with policies, and the reader's view of each.
+func eachModel(t *testing.T, count uint64, check func(b *bench, d dice, w world, source query.Source)) {
+	t.Parallel()
+	b := newBench(t)
+	for seed := *firstSeed; seed < *firstSeed+count**rounds && !t.Failed(); seed++ {
+		d := roll(seed)
+		w := d.world(1 + int(seed%6))
+		if d.oneIn(2) {
+			d.restrict(&w)
+		}
+		if check(b, d, w, b.model(w)); t.Failed() {
+			t.Logf("with -seed %d: joins %v", seed, w.joins)
+		}
 	}
-	return sales, b.source([]table.Column{
-		{Name: "region", Type: table.Text}, {Name: "city", Type: table.Text},
-		{Name: "units", Type: table.Integer, Digits: 1}, {Name: "price", Type: table.Decimal, Digits: 3, Scale: 2},
-	}, lines...)
 }
 
-func randomQuestion(random *rand.Rand) (refQuestion, query.Question) {
-	ref := refQuestion{totals: random.IntN(4) > 0, detail: random.IntN(3) == 0, limit: math.MaxInt}
-	q := query.Question{Query: query.Query{Totals: ref.totals, Detail: ref.detail}}
-	for range 1 + random.IntN(3) {
-		ref.dimensions = append(ref.dimensions, pick(random, dimensions...))
+func sameValue(value table.Value, want any) bool {
+	if n, ok := want.(float64); ok {
+		return !value.IsNull() && math.Abs(value.Float()-n) < 1e-9
 	}
-	if ref.detail { // rows that tie on their dimensions are then alike, and any order of them is right
-		ref.dimensions = append(ref.dimensions, dimensions[2:4]...)
-	}
-	for _, d := range ref.dimensions {
-		q.Dimensions = append(q.Dimensions, query.Item{Formula: d.formula})
-	}
-	if q.GrandOnly = random.IntN(2) == 0; q.GrandOnly {
-		q.Groups = random.IntN(len(ref.dimensions))
-		ref.depth = q.Groups
-	} else if ref.totals {
-		ref.depth = len(ref.dimensions) - 1
-	}
-	for range 1 + random.IntN(2) {
-		m := pick(random, measures...)
-		ref.measures, q.Measures = append(ref.measures, m), append(q.Measures, query.Item{Formula: m.formula})
-	}
-	if ref.window = pick(random, "", "", "share", "rank", "running_sum"); ref.window != "" {
-		q.Measures = append(q.Measures, query.Item{Formula: ref.window + "(" + ref.measures[0].formula + ")"})
-	}
-	for range random.IntN(3) {
-		key := refSort{measure: pick(random, measures...), dimension: -1, descending: random.IntN(2) == 0}
-		text := key.measure.formula
-		if random.IntN(2) == 0 {
-			text = pick(random, ref.dimensions...).formula
-			key.dimension = slices.IndexFunc(ref.dimensions, func(d dimension) bool { return d.formula == text })
-		}
-		ref.sort, q.Sort = append(ref.sort, key), append(q.Sort, query.Item{Formula: text + map[bool]string{true: " desc"}[key.descending]})
-	}
-	ref.keep, ref.having = func(sale) bool { return true }, func([]sale) bool { return true }
-	if random.IntN(3) == 0 {
-		ref.keep, q.Filters = func(s sale) bool { return s.city != "x" }, query.Items("city != 'x'")
-	}
-	if random.IntN(3) == 0 {
-		ref.having = func(rows []sale) bool { return sum(numbers(rows, price)) > 1 }
-		q.Filters = append(q.Filters, query.Item{Formula: "sum(price) > 1"})
-	}
-	if random.IntN(3) == 0 {
-		ref.limit = random.IntN(6)
-		q.Limit = new(int64(ref.limit))
-	}
-	return ref, q
-}
-
-func sameRow(got table.Row, want refRow) bool {
-	return got.Rolled == want.rolled && slices.EqualFunc(got.Values, want.values, func(value table.Value, want any) bool {
-		if n, ok := want.(float64); ok {
-			return !value.IsNull() && math.Abs(value.Float()-n) < 1e-9
-		}
-		return value.IsNull() && want == nil || value.String() == want
-	})
+	return value.IsNull() && want == nil || value.String() == want
 }
 
 func TestRandomQuestionsAgreeWithTheReference(t *testing.T) {
-	b, random := newBench(t), rand.New(rand.NewPCG(1, 2))
-	for _, size := range []int{0, 1, 9, 25, 60} {
-		sales, source := randomSales(b, random, size)
-		for range 120 {
-			ref, question := randomQuestion(random)
-			plan, err := query.Compile(question, source)
-			if err != nil {
-				t.Fatalf("%+v: %v", question, err)
+	asked, answered := 0, 0
+	eachModel(t, 48, func(b *bench, d dice, w world, source query.Source) {
+		seen := w.seenBy(reader.Groups, reader.Attributes)
+		for range 14 {
+			q := d.question(w)
+			want, refusal := seen.answer(q)
+			plan, err := query.Compile(q.written(), source)
+			if asked++; (err == nil) != (refusal == nil) {
+				t.Errorf("%+v: got %v, want %v", q.written(), err, refusal)
+				return
+			} else if err != nil {
+				continue
 			}
-			want := ref.answer(sales)
-			for sql, want := range map[string][]refRow{plan.SQL: want, plan.Head(4): want[:min(4, len(want))]} {
-				got, err := b.rows(sql, plan)
-				if err != nil || !slices.EqualFunc(got, want, sameRow) {
-					t.Fatalf("%+v\n%s\n got %v, %v\nwant %v", question, sql, got, err, want)
+			sql := plan.SQL
+			if answered++; d.oneIn(8) {
+				sql, want = plan.Head(4), want[:min(4, len(want))]
+			}
+			got, err := b.rows(sql, plan)
+			if err != nil || !slices.EqualFunc(got, want, func(got table.Row, want refRow) bool {
+				for i := range q.dimensions {
+					if _, kept := want.group.values[i]; kept != plan.Shape.Keeps(got.Rolled, i) {
+						return false
+					}
 				}
+				return slices.EqualFunc(got.Values, want.values, sameValue)
+			}) {
+				t.Errorf("%+v\n%s\n got %v, %v\nwant %v", q.written(), plan.Readable(), got, err, want)
+				return
 			}
 		}
+	})
+	if answered < asked/2 {
+		t.Errorf("only %d of %d questions had an answer", answered, asked)
 	}
 }
 
-func TestAReadersOrderNeverChangesWhichRowsALimitKeeps(t *testing.T) {
-	b, random := newBench(t), rand.New(rand.NewPCG(3, 4))
-	_, source := randomSales(b, random, 40)
-	for range 150 {
-		_, question := randomQuestion(random)
-		question.Limit = new(int64(1 + random.IntN(6)))
-		saved := strings.Split(b.ask(source, question), "; ")
-		question.Order = &query.Order{Column: random.IntN(len(question.Dimensions) + 1), Descending: random.IntN(2) == 0}
-		sorted := strings.Split(b.ask(source, question), "; ")
-		if !slices.Equal(slices.Sorted(slices.Values(saved)), slices.Sorted(slices.Values(sorted))) {
-			t.Fatalf("%+v\n got %q\nwant %q", question, sorted, saved)
+// cells returns a question's last measure by the dimensions and the level of each row, or false if it is refused.
+func (b *bench) cells(source query.Source, question query.Question) (map[string]table.Value, bool) {
+	plan, err := query.Compile(question, source)
+	if err != nil {
+		return nil, false
+	}
+	rows, err := b.rows(plan.SQL, plan)
+	if err != nil {
+		b.Fatal(err)
+	}
+	cells := map[string]table.Value{}
+	for _, row := range rows {
+		cells[fmt.Sprintf("%#v %d", row.Values[:plan.Shape.Dimensions], row.Rolled)] = row.Values[len(row.Values)-1]
+	}
+	return cells, true
+}
+
+func (d dice) summary(w world, m refMeasure) refQuestion {
+	q := refQuestion{measures: []refMeasure{m}, totals: true, limit: math.MaxInt}
+	for range d.IntN(3) {
+		q.dimensions = append(q.dimensions, d.dimension(w))
+	}
+	for d.oneIn(3) {
+		q.filters = append(q.filters, d.condition(w))
+	}
+	q.depth = max(len(q.dimensions)-1, 0)
+	return q
+}
+
+func TestAddingAMeasureNeverChangesAnother(t *testing.T) {
+	eachModel(t, 18, func(b *bench, d dice, w world, source query.Source) {
+		for range 4 {
+			q := d.summary(w, d.measure(w, false))
+			alone, _ := b.cells(source, q.written())
+			q.measures = append([]refMeasure{d.measure(w, false), d.measure(w, false)}, q.measures...)
+			together, ok := b.cells(source, q.written())
+			for row, want := range alone {
+				if got, has := together[row]; ok && (!has || got.IsNull() != want.IsNull() || math.Abs(got.Float()-want.Float()) > 1e-9) {
+					t.Errorf("%+v: at %s, %v became %v", q.written(), row, want, got)
+				}
+			}
+		}
+	})
+}
+
+func TestAFilterAndItsOppositeAddUp(t *testing.T) {
+	eachModel(t, 18, func(b *bench, d dice, w world, source query.Source) {
+		for range 4 {
+			home, filter := pick(d, w.names()...), d.condition(w)
+			q := d.summary(w, pick(d, aggregateOf("count", rowsOf(home), nil), aggregateOf("sum", column(home, "price"), nil)))
+			whole, ok := b.cells(source, q.written())
+			if !ok || !w.reaches(home, filter.tables) { // a row with many partners may pass both
+				continue
+			}
+			for _, half := range []term{filter, opposite(filter)} {
+				q := q
+				q.filters = append(slices.Clone(q.filters), half)
+				part, answered := b.cells(source, q.written())
+				ok = ok && answered
+				for row, value := range part {
+					whole[row] = table.ValueOf(fmt.Sprint(whole[row].Float() - value.Float()))
+				}
+			}
+			for row, left := range whole {
+				if ok && left.Float() != 0 {
+					t.Errorf("%+v: at %s, %s and its opposite leave %v", q.written(), row, filter.text, left)
+				}
+			}
+		}
+	})
+}
+
+// scramble changes, drops and adds rows that the reader may not see, and makes each such row overflow in a filter.
+func (d dice) scramble(w world) (_ world, changes int) {
+	seen := w.seenBy(reader.Groups, reader.Attributes)
+	w.tables = maps.Clone(w.tables)
+	for _, name := range w.names() {
+		for place := range len(w.tables[name].rows) + 2 {
+			before, row := w.tables[name], d.record(50+place)
+			if !slices.ContainsFunc(w.policies, func(p refPolicy) bool { return strings.Contains(p.allow.text, "huge") }) {
+				row["huge"] = 1e25
+			}
+			rows := append(slices.Clone(before.rows), row)
+			if place < len(before.rows) {
+				row["id"] = pick(d, row["id"], rows[place]["id"], rows[place]["id"])
+				rows = slices.Delete(rows, place, place+1)
+				rows = slices.Insert(rows[:len(rows)-1], place, row)
+			}
+			w.tables[name] = &refTable{rows, before.open}
+			if changes++; !reflect.DeepEqual(w.seenBy(reader.Groups, reader.Attributes).tables, seen.tables) {
+				w.tables[name], changes = before, changes-1
+			}
 		}
 	}
-	top := query.Question{Query: query.Query{Dimensions: query.Items("id"), Sort: query.Items("id desc"), Limit: new(int64(2))}, Order: &query.Order{}}
-	if got := b.ask(sales(b), top); got != "3; 4" {
-		t.Errorf("the two highest, lowest first, are %s", got)
+	return w, changes
+}
+
+func TestHiddenRowsNeverChangeAnAnswer(t *testing.T) {
+	changes := 0
+	eachModel(t, 24, func(b *bench, d dice, w world, _ query.Source) {
+		d.restrict(&w)
+		scrambled, more := d.scramble(w)
+		changes += more
+		before, after := b.model(w), b.model(scrambled)
+		for range 5 {
+			question := d.question(w).written()
+			name := pick(d, w.names()...)
+			question.Filters = append(question.Filters, query.Item{Formula: fmt.Sprintf("%[1]s.huge * %[1]s.huge > 0", name)})
+			if len(question.Dimensions) > 0 && d.oneIn(3) {
+				question.Dimensions[0].Formula = fmt.Sprintf("top(%s.kind, 1, count(%s))", name, pick(d, w.names()...))
+			}
+			if want, got := b.ask(before, question), b.ask(after, question); got != want {
+				t.Errorf("%+v\n got %s\nwant %s", question, got, want)
+			}
+		}
+	})
+	if changes < 50 {
+		t.Errorf("only %d hidden rows were changed", changes)
 	}
+}
+
+func TestTheRowsBehindANumberAddUpToIt(t *testing.T) {
+	eachModel(t, 18, func(b *bench, d dice, w world, source query.Source) {
+		for range 4 {
+			home := pick(d, w.names()...)
+			q := d.summary(w, aggregateOf("sum", column(home, "price"), pick(d, nil, new(d.condition(w)))))
+			question := q.written()
+			if question.Across = d.IntN(len(q.dimensions) + 1); len(q.dimensions) > 0 && d.oneIn(3) {
+				question.Dimensions[0].Formula = fmt.Sprintf("top(%s, 1, count(%s))", q.dimensions[0].text, home)
+			}
+			plan, err := query.Compile(question, source)
+			if err != nil {
+				continue
+			}
+			rows, err := b.rows(plan.SQL, plan)
+			if err != nil {
+				t.Fatal(err)
+			}
+			question.Behind = &query.Behind{Row: pick(d, rows...)}
+			if plan, err = query.Compile(question, source); err == nil {
+				rows, err = b.rows(plan.SQL, plan)
+			}
+			if err != nil {
+				t.Fatalf("%+v: %v", question, err)
+			}
+			last := func(row table.Row) float64 { return row.Values[len(row.Values)-1].Float() }
+			listed := 0.0
+			for _, row := range rows[:len(rows)-1] {
+				listed += last(row)
+			}
+			if want := last(question.Behind.Row); listed != want || last(rows[len(rows)-1]) != want {
+				t.Errorf("%+v: behind %v are %v", question, question.Behind.Row, rows)
+			}
+		}
+	})
+}
+
+func TestAReadersOrderNeverChangesWhichRowsALimitKeeps(t *testing.T) {
+	eachModel(t, 12, func(b *bench, d dice, w world, source query.Source) {
+		for range 6 {
+			question := d.question(w).written()
+			question.Limit = new(int64(1 + d.IntN(4)))
+			saved := strings.Split(b.ask(source, question), "; ")
+			question.Order = &query.Order{Column: d.IntN(max(len(question.Dimensions), 1) + min(len(question.Dimensions), len(question.Measures), 1)), Descending: d.oneIn(2)}
+			if plan, err := query.Compile(question, source); err != nil || plan.KeepsOrder {
+				continue
+			}
+			if sorted := strings.Split(b.ask(source, question), "; "); !slices.Equal(slices.Sorted(slices.Values(saved)), slices.Sorted(slices.Values(sorted))) {
+				t.Errorf("%+v\n got %q\nwant %q", question, sorted, saved)
+			}
+		}
+	})
 }

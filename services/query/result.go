@@ -55,7 +55,7 @@ func (p *planner) result() statement {
 	} else {
 		result.limit = p.Limit
 	}
-	if hasTotals && (p.shape.Cut || p.Detail && len(p.branches) > 1) {
+	if hasTotals && p.shape.Cut {
 		result.qualify = p.hasRowsLeft()
 	}
 	return result

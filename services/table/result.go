@@ -51,7 +51,7 @@ type Shape struct {
 	Pivot *Pivot `json:"pivot,omitempty"`
 	// Totals is true when total rows were asked for.
 	Totals bool `json:"totals,omitempty"`
-	// Cut is true when a limit or a filter on a measure may have left out rows that the totals count.
+	// Cut is true when the totals may count rows that are left out, as by a limit or a filter on a measure.
 	Cut bool `json:"cut,omitempty"`
 }
 
