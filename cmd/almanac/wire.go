@@ -29,6 +29,7 @@ import (
 	"almanac/services/engine"
 	"almanac/services/identity"
 	"almanac/services/model"
+	"almanac/services/picture"
 	"almanac/services/render"
 	"almanac/services/report"
 	"almanac/services/runs"
@@ -43,6 +44,7 @@ type node struct {
 	runs            *runs.Service
 	datasets        *dataset.Service
 	answers         *answers.Service
+	pictures        *picture.Service
 	reports         *report.Service
 	handler         http.Handler
 }
@@ -68,7 +70,9 @@ func (c *ServeCmd) newNode(ctx context.Context, s stores, publicURL *url.URL) (*
 	n.datasets = dataset.New(n.library, s.Files, s.Shared, n.loader, n.runs)
 	models := model.New(s.Files, n.queries)
 	n.answers = answers.New(n.library, models, s.Files, n.queries, n.shelf)
-	n.reports = report.New(n.library, n.answers, n.runs, fonts)
+	n.pictures = picture.New(n.library, s.Files)
+	n.reports = report.New(n.library, n.answers, n.runs, n.pictures, fonts)
+	n.library.Register(picture.Kind, n.pictures)
 	n.library.Register(dataset.Kind, n.datasets)
 	n.library.Register(model.Kind, models)
 	n.library.Register(report.Kind, n.reports)

@@ -14,6 +14,7 @@ import (
 	"almanac/services/render"
 	"almanac/services/report"
 	"almanac/services/runs"
+	"almanac/services/table"
 )
 
 type runRequest struct {
@@ -65,18 +66,18 @@ func (h Handlers) runPage(ctx context.Context, in *struct {
 		if err != nil {
 			return err
 		}
-		page, err := output.Page(in.Number)
+		results, err := output.Results(in.Number)
 		if err != nil {
 			return err
 		}
 		w.Header().Set("Content-Type", "application/json")
-		return writePage(w, page, pages)
+		return writePage(w, in.Number, pages, results)
 	})
 }
 
-func writePage(w io.Writer, page report.Page, pages int64) error {
-	text := bytes.NewBuffer(fmt.Appendf(nil, `{"page":%d,"pages":%d,"blocks":[`, page.Number, pages))
-	for i, result := range page.Results() {
+func writePage(w io.Writer, number, pages int64, results []table.Result) error {
+	text := bytes.NewBuffer(fmt.Appendf(nil, `{"page":%d,"pages":%d,"blocks":[`, number, pages))
+	for i, result := range results {
 		if i > 0 {
 			text.WriteByte(',')
 		}

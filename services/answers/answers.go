@@ -12,6 +12,7 @@ import (
 	"almanac/services/engine"
 	"almanac/services/model"
 	"almanac/services/store"
+	"almanac/services/table"
 	"almanac/services/turns"
 )
 
@@ -79,3 +80,14 @@ func (s *Service) OpenDraft(ctx context.Context, who actor.Actor, draft model.Do
 
 // Stored opens a result that Answer.Store kept. The caller has checked that the key is the actor's to read.
 func (s *Service) Stored(key string) (*stored.Result, error) { return s.shelf.Open(key) }
+
+// Keep stores rows that were made from a stored result, under a key that begins with that result's.
+func (s *Service) Keep(key string, made table.Result) error {
+	if s.IsKept(key) {
+		return nil
+	}
+	return s.shelf.Put(key, made)
+}
+
+// IsKept reports whether Stored would find a key.
+func (s *Service) IsKept(key string) bool { return s.shelf.Has(key) }

@@ -20,10 +20,20 @@ const (
 	maxTreeYAML    = 64 << 20 // bytes, all files together
 )
 
-// datasetKind is the kind of object that a data file becomes.
-const datasetKind = "dataset"
+// fileKinds are the kinds of object that a file becomes by itself, with the extensions that say so.
+var fileKinds = map[string][]string{
+	"dataset": {".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods", ".json", ".jsonl", ".ndjson", ".parquet"},
+	"image":   {".png", ".jpg", ".jpeg"},
+}
 
-var dataExtensions = []string{".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods", ".json", ".jsonl", ".ndjson", ".parquet"}
+func kindOfFile(name string) string {
+	for kind, extensions := range fileKinds {
+		if slices.Contains(extensions, strings.ToLower(path.Ext(name))) {
+			return kind
+		}
+	}
+	return ""
+}
 
 // Ignored reports whether a file or folder of this name is clutter that editors and systems leave in a tree.
 func Ignored(name string) bool {
@@ -133,7 +143,7 @@ func (t *tree) add(file *treeFile) error {
 	return nil
 }
 
-// claimUploads gives each dataset the file that it names, and makes a dataset of each data file that is left.
+// claimUploads gives each object the file that it names, and makes an object of each data file or image that is left.
 func (t *tree) claimUploads() error {
 	names := sortedKeys(t.uploads)
 	byKey := map[string]string{}
@@ -158,8 +168,8 @@ func (t *tree) claimUploads() error {
 	for _, name := range names {
 		switch {
 		case claimed[name]:
-		case slices.Contains(dataExtensions, strings.ToLower(path.Ext(name))):
-			bare := &treeFile{name: name, path: "/" + withoutExtension(name), kind: datasetKind, upload: t.uploads[name], bare: true}
+		case kindOfFile(name) != "":
+			bare := &treeFile{name: name, path: "/" + withoutExtension(name), kind: kindOfFile(name), upload: t.uploads[name], bare: true}
 			if err := t.add(bare); err != nil {
 				return err
 			}

@@ -62,8 +62,8 @@ func (f *treeFile) parse(source []byte) error {
 			return fault.InField("access."+group, "access of %s: %w", group, err)
 		}
 	}
-	// The dataset keeps only the file's name. A value that is not text is left for its kind to refuse.
-	if i := keys.index("file"); i >= 0 && f.kind == datasetKind && json.Unmarshal(keys[i].value, &f.claims) == nil && f.claims != "" {
+	// The object keeps only the file's name. A value that is not text is left for its kind to refuse.
+	if i := keys.index("file"); i >= 0 && fileKinds[f.kind] != nil && json.Unmarshal(keys[i].value, &f.claims) == nil && f.claims != "" {
 		keys[i].value = jsonText(path.Base(f.claims))
 	}
 	f.document = keys.json()

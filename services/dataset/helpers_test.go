@@ -47,7 +47,7 @@ func newFixture(t *testing.T, s storetest.Stores) fixture {
 	t.Cleanup(runner.Close)
 	f.Service = dataset.New(f.library, s.Files, s.Shared, f.loader, runner)
 	f.library.Register(dataset.Kind, f.Service)
-	f.library.Register(report.Kind, report.New(f.library, nil, nil, nil))
+	f.library.Register(report.Kind, report.New(f.library, nil, nil, nil, nil))
 	f.home = must(f.library.Personal(t.Context(), analyst))(t).ID
 	return f
 }

@@ -61,15 +61,14 @@ func widen(long table.Result, wide table.Shape) table.Result {
 				yield(table.Row{}, err)
 				return
 			}
-			keptDown, keptAcross := long.Kept(cell.Rolled)
-			if !begun || line.Rolled != down-keptDown || !slices.Equal(line.Values[:down], cell.Values[:down]) {
+			if !begun || !isOnLine(long.Shape, cell, line) {
 				if begun && !yield(line, nil) {
 					return
 				}
-				clear(line.Values)
-				copy(line.Values, cell.Values[:down])
-				line.Rolled, begun, next = down-keptDown, true, 0
+				beginLine(long.Shape, cell, &line)
+				begun, next = true, 0
 			}
+			_, keptAcross := long.Kept(cell.Rolled)
 			// The cells of a line come in the order of the heads.
 			for next < len(heads) && (heads[next].Rolled != long.Across-keptAcross || !slices.Equal(heads[next].Values, cell.Values[down:long.Dimensions])) {
 				next++
@@ -84,6 +83,19 @@ func widen(long table.Result, wide table.Shape) table.Result {
 			yield(line, nil)
 		}
 	}}
+}
+
+func isOnLine(long table.Shape, cell, line table.Row) bool {
+	kept, _ := long.Kept(cell.Rolled)
+	return line.Rolled == long.Down()-kept && slices.Equal(line.Values[:long.Down()], cell.Values[:long.Down()])
+}
+
+// beginLine makes line the one that a cell is on, with no cell in it yet.
+func beginLine(long table.Shape, cell table.Row, line *table.Row) {
+	kept, _ := long.Kept(cell.Rolled)
+	clear(line.Values)
+	copy(line.Values, cell.Values[:long.Down()])
+	line.Rolled = long.Down() - kept
 }
 
 func withoutTotals(result table.Result) table.Result {

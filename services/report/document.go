@@ -89,6 +89,8 @@ type Drill struct {
 	Columns []query.Item `json:"columns,omitempty"`
 	// Report is another report to open instead, with its prompts set to the number's dimensions.
 	Report string `json:"report,omitempty"`
+	// Down lets every reader of the report drill down. Without it, only those who may view the source can.
+	Down bool `json:"down,omitempty"`
 }
 
 // Paper is how a report is printed.

@@ -61,12 +61,16 @@ func (o *Output) Find(ctx context.Context, text string, from int64, backward boo
 
 func (o *Output) search(ctx context.Context, text string) (found matches, err error) {
 	finders := make([]*Finder, len(o.Parts))
-	for i, part := range o.Parts {
-		finders[i] = NewFinder(text, part.Shape)
+	headed := make([]bool, len(o.Parts)) // a crosstab's column heading counts as a match on its first line
+	for i, block := range o.blocks {
+		finders[i] = NewFinder(text, block.shape)
+		headed[i] = finders[i].inBanners(block.shape.Pivot)
 	}
 	err = o.lines(ctx, func(part int, position int64, lines []table.Line) {
+		matched := headed[part] || finders[part].inLines(lines)
+		headed[part] = false
 		switch last := len(found) - 1; {
-		case !finders[part].inLines(lines):
+		case !matched:
 		case last >= 0 && found[last].from+found[last].count == position:
 			found[last].count++
 		default:
@@ -92,15 +96,15 @@ func (m matches) position(index int64) int64 {
 	return m[0].from + index
 }
 
-// lines calls visit with each row of a whole run's lists, as the lines that it is shown as.
+// lines calls visit with each row of a whole run's tables, as the lines that it is shown as.
 func (o *Output) lines(ctx context.Context, visit func(part int, position int64, lines []table.Line)) error {
 	var position int64
 	for i, part := range o.Parts {
-		if part.Type != List {
+		if !part.IsTable() {
 			continue
 		}
-		outline := table.NewOutline(part.Shape)
-		for row, err := range o.all(ctx, i) {
+		outline := table.NewOutline(o.blocks[i].shape)
+		for row, err := range until(ctx, o.blocks[i].lines) {
 			if err != nil {
 				return err
 			}

@@ -2,6 +2,7 @@ package report
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -76,4 +77,8 @@ func (f *Finder) inLines(lines []table.Line) bool {
 		}
 	}
 	return false
+}
+
+func (f *Finder) inBanners(pivot *table.Pivot) bool {
+	return pivot != nil && slices.ContainsFunc(slices.Concat(pivot.Banners()...), func(span table.Span) bool { return !span.Total && f.InText(span.Label) })
 }

@@ -3,16 +3,14 @@ package report
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"almanac/services/answers"
 	"almanac/services/content"
 	"almanac/services/dataset"
 	"almanac/services/fault"
-	"almanac/services/query"
+	"almanac/services/picture"
 )
 
 // state is what a saved report remembers beside its document.
@@ -38,8 +36,30 @@ func (s *Service) MapReferences(document json.RawMessage, to func(string) (strin
 	if d.Source == "" {
 		return nil, fault.New(fault.Invalid, "a report needs a source")
 	}
-	d.Source, err = to(d.Source)
-	return d.Encode(), fault.Prefix(err, "source")
+	d, err = d.mapReferences(to)
+	return d.Encode(), err
+}
+
+func (d Document) mapReferences(to func(string) (string, error)) (_ Document, err error) {
+	follow := func(key string, reference *string) {
+		if err == nil && *reference != "" {
+			*reference, err = to(*reference)
+			err = fault.Prefix(err, "%s", key)
+		}
+	}
+	follow("source", &d.Source)
+	follow("logo", &d.Paper.Logo)
+	d.Blocks = slices.Clone(d.Blocks)
+	for i := range d.Blocks {
+		follow("drill", &d.Blocks[i].Drill.Report)
+	}
+	return d, err
+}
+
+// ByID returns a document whose references are bare ids, as those of a stored one are, in the form that saving takes.
+func (d Document) ByID() Document {
+	d, _ = d.mapReferences(func(id string) (string, error) { return content.ByID(id), nil })
+	return d
 }
 
 // Prepare implements content.Kind. It plans every block, and runs none.
@@ -59,6 +79,9 @@ func (s *Service) Prepare(_ context.Context, draft content.Draft) (content.Prepa
 		schema.Tables[0].Alias = saved.SourceName
 		err = d.check(schema)
 	}
+	if err == nil {
+		err = d.checkReferenced(draft.Referenced)
+	}
 	if err != nil {
 		return content.Prepared{}, fault.InField(fault.FieldOf(err), "%w", err)
 	}
@@ -66,65 +89,14 @@ func (s *Service) Prepare(_ context.Context, draft content.Draft) (content.Prepa
 	return content.Prepared{Document: d.Encode(), State: encoded}, err
 }
 
-func (d Document) check(schema query.Source) error {
-	schema.Policies = nil // they choose rows, and make no question wrong
-	switch {
-	case len(d.Blocks) == 0:
-		return errors.New("a report needs at least one block")
-	case len(d.Blocks) > MaxBlocks || len(d.Prompts) > MaxPrompts:
-		return fmt.Errorf("a report may have at most %d blocks and %d prompts", MaxBlocks, MaxPrompts)
-	case d.PageRows < 0 || d.PageRows > MaxPageRows:
-		return fmt.Errorf("page_rows must be from 1 to %d", MaxPageRows)
-	}
-	for i, prompt := range d.Prompts {
-		if prompt.Name == "" || strings.Contains(prompt.Name, "=") || d.Prompts.Index(prompt.Name) != i {
-			return fmt.Errorf("prompt %q: each prompt needs a name of its own, without \"=\"", prompt.Name)
-		}
-	}
-	settings, err := d.Settings(schema.Scope, nil)
-	if err != nil {
-		return err
+func (d Document) checkReferenced(referenced map[string]content.Object) error {
+	if logo := referenced[d.Paper.Logo]; d.Paper.Logo != "" && logo.Kind != picture.Kind {
+		return fault.InField("logo", "the logo must be an image, and %s is a %s", logo.Name, logo.Kind)
 	}
 	for i, block := range d.Blocks {
-		err := block.check()
-		if err == nil && block.Type != Text {
-			_, err = query.Compile(d.Question(block, settings), schema)
+		if target := referenced[block.Drill.Report]; block.Drill.Report != "" && target.Kind != Kind {
+			return d.inBlock(i, fmt.Errorf("drill must lead to a report, and %s is a %s", target.Name, target.Kind))
 		}
-		if err != nil && block.isCutAtAComma() {
-			err = fmt.Errorf("%w; in a YAML list between [ and ], put quotes around a formula that has a comma", err)
-		}
-		if err != nil {
-			return d.inBlock(i, err)
-		}
-	}
-	return nil
-}
-
-func (d Document) inBlock(index int, err error) error {
-	if len(d.Blocks) > 1 {
-		err = fmt.Errorf("block %d: %w", index+1, err)
-	}
-	return fault.InField(fmt.Sprint("blocks.", index), "%w", err) // by which apply finds the line
-}
-
-func (b Block) isCutAtAComma() bool {
-	items := slices.Concat(b.Groups, b.Dimensions, b.Measures, b.Filters, b.Sort)
-	unclosed := func(item query.Item) int { return strings.Count(item.Formula, "(") - strings.Count(item.Formula, ")") }
-	opens := slices.IndexFunc(items, func(item query.Item) bool { return unclosed(item) > 0 })
-	return opens >= 0 && slices.ContainsFunc(items[opens:], func(item query.Item) bool { return unclosed(item) < 0 })
-}
-
-func (b Block) check() error {
-	lists := b.Detail || b.Limit != nil || len(b.Groups)+len(b.Dimensions)+len(b.Sort) > 0
-	switch {
-	case !slices.Contains(Types, b.Type):
-		return fmt.Errorf("a block's type must be one of %s, not %q", strings.Join(Types, ", "), b.Type)
-	case b.Type == Text && (lists || len(b.Measures)+len(b.Filters) > 0):
-		return errors.New("a text block has only a title and text")
-	case b.Type != Text && b.Text != "":
-		return fmt.Errorf("a %s has no text; put it in a text block", b.Type)
-	case b.Type == Figure && (lists || len(b.Measures) == 0):
-		return errors.New("a figure has measures and filters only, and at least one measure")
 	}
 	return nil
 }

@@ -2,13 +2,10 @@ package report
 
 import (
 	"context"
-	"io"
-	"time"
 
 	"almanac/services/actor"
 	"almanac/services/answers/stored"
 	"almanac/services/fault"
-	"almanac/services/render"
 	"almanac/services/runs"
 	"almanac/services/table"
 )
@@ -18,9 +15,19 @@ type Output struct {
 	Run
 	// Whole is false while only the first page is ready.
 	Whole   bool
-	blocks  []rowSource // by part; nil for text
+	blocks  []held // by part
 	opened  []*stored.Result
 	service *Service
+}
+
+// held is the rows of one part. A text block has none.
+type held struct {
+	result rowSource
+	// lines is the table that is shown, of that shape: the result, or its wide form.
+	lines  rowSource
+	shape  table.Shape
+	starts rowSource
+	ends   table.Rows
 }
 
 // rowSource is a stored result, or the first rows of one that is on its way.
@@ -62,20 +69,53 @@ func (s *Service) Open(run Run, page int64) (*Output, error) {
 		return nil, fault.New(fault.Conflict, "the run has not finished yet")
 	}
 	heads, _ := run.Early.(early)
-	output := &Output{Run: run, Whole: heads == nil, blocks: make([]rowSource, len(run.Parts)), service: s}
+	output := &Output{Run: run, Whole: heads == nil, blocks: make([]held, len(run.Parts)), service: s}
 	for i, part := range run.Parts {
+		block := &output.blocks[i]
+		block.shape, block.ends = part.Shape, table.RowsOf(nil)
 		if rows, ok := heads[i]; ok {
-			output.blocks[i] = rows
-		} else if part.Key != "" {
-			result, err := s.answers.Stored(part.Key)
-			if err != nil {
-				output.Close()
-				return nil, err
-			}
-			output.blocks[i], output.opened = result, append(output.opened, result)
+			block.result, block.lines = rows, rows
+		} else if err := output.hold(part, block); err != nil {
+			output.Close()
+			return nil, err
 		}
 	}
 	return output, nil
+}
+
+func (o *Output) hold(part Part, block *held) error {
+	if part.Type == Text {
+		return nil
+	}
+	result, err := o.open(part.Key)
+	if err != nil {
+		return err
+	}
+	block.result, block.lines = result, result
+	for _, f := range part.forms() {
+		rows, err := o.open(part.keyOf(f))
+		if err != nil {
+			return err
+		}
+		switch f {
+		case wideForm:
+			block.lines = rows
+		case startsForm:
+			block.starts = rows
+		case endsForm:
+			block.ends = rows.Rows(0, rows.Len())
+		}
+	}
+	block.shape, err = part.tableShape(result)
+	return err
+}
+
+func (o *Output) open(key string) (*stored.Result, error) {
+	result, err := o.service.answers.Stored(key)
+	if err == nil {
+		o.opened = append(o.opened, result)
+	}
+	return result, err
 }
 
 // Close releases the stored results.
@@ -83,87 +123,4 @@ func (o *Output) Close() {
 	for _, result := range o.opened {
 		result.Close()
 	}
-}
-
-// Format is a kind of file that a run can be written as.
-type Format struct {
-	Extension string
-	MediaType string
-	write     func(io.Writer, render.Document, *render.Fonts) error
-}
-
-func withoutFonts(write func(io.Writer, render.Document) error) func(io.Writer, render.Document, *render.Fonts) error {
-	return func(w io.Writer, document render.Document, _ *render.Fonts) error { return write(w, document) }
-}
-
-// Formats lists every format.
-var Formats = []Format{
-	{"pdf", "application/pdf", render.PDF},
-	{"xlsx", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", withoutFonts(render.XLSX)},
-	{"csv", "text/csv; charset=utf-8", withoutFonts(render.CSV)},
-	{"json", "application/json", withoutFonts(render.JSON)},
-}
-
-// FormatOf returns the format with that extension.
-func FormatOf(extension string) (Format, error) {
-	for _, format := range Formats {
-		if format.Extension == extension {
-			return format, nil
-		}
-	}
-	return Format{}, fault.New(fault.Invalid, "there is no format %q; use pdf, xlsx, csv or json", extension)
-}
-
-// A PDF is built in memory, so long ones take turns: together they have at most pdfCellsAtOnce, or one has it all.
-const (
-	shortPDFCells  = 100_000
-	pdfCellsAtOnce = 8_000_000
-)
-
-func (o *Output) cells() (cells int64) {
-	for i, part := range o.Parts {
-		cells += o.length(i) * int64(len(part.Shape.Columns))
-	}
-	return cells
-}
-
-// Write writes the whole run in a format.
-func (o *Output) Write(ctx context.Context, w io.Writer, format Format) error {
-	if cells := min(o.cells(), pdfCellsAtOnce); format.Extension == "pdf" && cells > shortPDFCells {
-		if err := o.service.pdfCells.Acquire(ctx, cells); err != nil {
-			return err
-		}
-		defer o.service.pdfCells.Release(cells)
-	}
-	return format.write(w, o.document(ctx), o.service.fonts)
-}
-
-// all yields a part's rows until ctx is done.
-func (o *Output) all(ctx context.Context, part int) table.Rows {
-	return func(yield func(table.Row, error) bool) {
-		for row, err := range o.blocks[part].Rows(0, o.blocks[part].Len()) {
-			if err == nil {
-				err = ctx.Err()
-			}
-			if !yield(row, err) || err != nil {
-				return
-			}
-		}
-	}
-}
-
-func (o *Output) document(ctx context.Context) render.Document {
-	const valuesShown = 50
-	document := render.Document{Title: o.Title, Made: time.UnixMilli(o.StartedAt), DataAsOf: o.DataAsOf}
-	for _, setting := range o.Settings {
-		document.Prompts = append(document.Prompts, render.Prompt{Label: setting.Label, Value: setting.Summary(valuesShown)})
-	}
-	for i, part := range o.Parts {
-		block := render.Block{Title: part.Title, Text: part.Text}
-		if rows := o.blocks[i]; rows != nil {
-			block.Result, block.RowCount = &table.Result{Shape: part.Shape, Rows: o.all(ctx, i)}, rows.Len()
-		}
-		document.Blocks = append(document.Blocks, block)
-	}
-	return document
 }

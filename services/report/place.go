@@ -92,3 +92,11 @@ func readValues(texts []string) (values []table.Value, err error) {
 	}
 	return values, nil
 }
+
+// row returns the place as a row of a result, whose axes are at least as long as its own.
+func (p Place) row(shape table.Shape) table.Row {
+	row := table.Row{Values: make([]table.Value, shape.Dimensions), Rolled: shape.Rolled(len(p.Down), len(p.Across))}
+	copy(row.Values, p.Down)
+	copy(row.Values[shape.Down():], p.Across)
+	return row
+}

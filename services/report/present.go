@@ -1,6 +1,8 @@
 package report
 
 import (
+	"cmp"
+
 	"almanac/services/chart"
 	"almanac/services/fault"
 	"almanac/services/render"
@@ -54,7 +56,8 @@ func Present(block Block, result table.Result, lines int) (Presented, error) {
 			return p, err
 		}
 	}
-	return p, p.begin(part, result)
+	err = p.begin(part, result)
+	return p, err
 }
 
 // part checks what a block says about a result of that shape.
@@ -62,7 +65,7 @@ func (b Block) part(shape table.Shape) (part Part, err error) {
 	part = Part{Type: b.Type, Title: b.Title, Text: b.Text, Shape: shape, Chart: b.Options, PageBreak: b.PageBreak}
 	part.HidesTotals = b.Type == Crosstab && b.Totals != nil && !*b.Totals
 	if b.Type == Chart && b.Chart == "" {
-		part.Chart = chart.Suggest(shape)
+		part.Chart.Chart = cmp.Or(chart.Suggest(shape).Chart, chart.Bar)
 	}
 	part.Rules, err = b.Rules(shape)
 	return part, err

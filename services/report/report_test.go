@@ -43,12 +43,12 @@ func pages(s reporttest.Stack, output *report.Output) (all []string) {
 		page, err := output.Page(number + 1)
 		s.Must(err)
 		var sections []string
-		for _, section := range page.Sections {
+		for i, section := range page.Sections {
 			var rows []string
 			for _, row := range section.Rows {
 				rows = append(rows, row.Values[len(row.Values)-1].String())
 			}
-			if sections = append(sections, strings.Join(rows, " ")+section.Text); !section.Shown {
+			if sections = append(sections, strings.Join(rows, " ")+output.Parts[i].Text); !section.Shown {
 				sections[len(sections)-1] = "-"
 			}
 		}
@@ -243,7 +243,7 @@ func TestWrongDocumentsAreRefused(t *testing.T) {
 		"blocks: [{type: list, measures: [round(avg(amount), 2)]}]": "put quotes around",
 		"blocks: []":              "at least one block",
 		"blocks: [{type: table}]": `not "table"`,
-		"blocks: [{type: figure, dimensions: [city], measures: [count()]}]":              "measures and filters only",
+		"blocks: [{type: figure, dimensions: [city], measures: [count()]}]":              `a figure block cannot have "dimensions"`,
 		"blocks: [" + list + ", {type: list, dimensions: [cty]}]":                        "block 2: dimension “cty”: there is no column",
 		"blocks: [{type: list, dimensions: [{formula: city, lable: x}]}]":                "lable",
 		"blocks: [{type: list, dimensions: [{formula: city, format: {percent: true}}]}]": "is for numbers",

@@ -18,7 +18,7 @@ func (s *Service) SaveAs(ctx context.Context, who actor.Actor, object content.Ob
 		return content.Object{}, err
 	}
 	if !report.seesSource() {
-		return content.Object{}, fault.New(fault.Forbidden, "saving a report of your own needs the right to view its dataset, and you may only run this one")
+		return content.Object{}, fault.New(fault.Forbidden, "saving a report of your own needs the right to view its source, and you may only run this one")
 	}
 	for i, setting := range report.settings {
 		report.Prompts[i].Default = setting.Values
@@ -28,8 +28,8 @@ func (s *Service) SaveAs(ctx context.Context, who actor.Actor, object content.Ob
 			report.Blocks[i].SortFirstBy(order)
 		}
 	}
-	report.Title, report.Source = "", content.ByID(report.Source)
-	return s.library.Save(ctx, who, content.Change{ParentID: folderID, Name: name, Kind: Kind, Original: &object, Document: report.Encode()})
+	report.Title = ""
+	return s.library.Save(ctx, who, content.Change{ParentID: folderID, Name: name, Kind: Kind, Original: &object, Document: report.ByID().Encode()})
 }
 
 // MayViewSource reports whether the actor may view the report's source, as they must to save one like it.
@@ -40,7 +40,7 @@ func (s *Service) MayViewSource(ctx context.Context, who actor.Actor, object con
 
 // SortFirstBy puts one of the block's columns before its other sort keys.
 func (b *Block) SortFirstBy(order query.Order) {
-	columns := slices.Concat(b.Groups, b.Dimensions, b.Measures)
+	columns := b.Shown()
 	if order.Column < 0 || order.Column >= len(columns) {
 		return
 	}

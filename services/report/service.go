@@ -12,14 +12,13 @@ import (
 
 	"almanac/services/actor"
 	"almanac/services/answers"
-	"almanac/services/chart"
 	"almanac/services/content"
 	"almanac/services/fault"
 	"almanac/services/model"
+	"almanac/services/picture"
 	"almanac/services/query"
 	"almanac/services/render"
 	"almanac/services/runs"
-	"almanac/services/table"
 )
 
 // Service runs reports. It is also their content.Kind.
@@ -27,14 +26,15 @@ type Service struct {
 	library  *content.Library
 	answers  *answers.Service
 	runs     *runs.Service
+	pictures *picture.Service
 	fonts    *render.Fonts
 	searches *otter.Cache[search, matches]
 	pdfCells *semaphore.Weighted
 }
 
 // New returns the service.
-func New(library *content.Library, answers *answers.Service, runs *runs.Service, fonts *render.Fonts) *Service {
-	return &Service{library, answers, runs, fonts, newSearches(), semaphore.NewWeighted(pdfCellsAtOnce)}
+func New(library *content.Library, answers *answers.Service, runs *runs.Service, pictures *picture.Service, fonts *render.Fonts) *Service {
+	return &Service{library, answers, runs, pictures, fonts, newSearches(), semaphore.NewWeighted(pdfCellsAtOnce)}
 }
 
 // Request is what a reader adds to a saved report.
@@ -42,38 +42,6 @@ type Request struct {
 	Params Params
 	// Orders sort lists by one of their columns, by the index of the block.
 	Orders map[int]query.Order
-}
-
-// Layout is all that a run shows but its rows. It is fixed when the run starts, as they are.
-type Layout struct {
-	Title       string              `json:"title"`
-	Description string              `json:"description,omitempty"`
-	Version     int                 `json:"version"`
-	DataAsOf    time.Time           `json:"data_as_of"`
-	PageRows    int64               `json:"page_rows"`
-	Settings    []Setting           `json:"settings,omitempty"`
-	Orders      map[int]query.Order `json:"orders,omitempty"`
-	Parts       []Part              `json:"parts"`
-	// Permission is that of the run's user when it began, if its source is a model.
-	Permission *string `json:"permission,omitempty"`
-}
-
-// Part is one block of a run.
-type Part struct {
-	Type     string        `json:"type"`
-	Title    string        `json:"title,omitempty"`
-	Text     string        `json:"text,omitempty"`
-	Shape    table.Shape   `json:"shape,omitzero"`
-	Sortable []bool        `json:"sortable,omitempty"`
-	SortedBy *query.Order  `json:"sorted_by,omitempty"`
-	Chart    chart.Options `json:"chart,omitzero"`
-	Rules    []Rule        `json:"rules,omitempty"`
-	// HidesTotals is true for a crosstab whose totals only serve to list its columns.
-	HidesTotals bool  `json:"hides_totals,omitempty"`
-	PageBreak   bool  `json:"page_break,omitempty"`
-	Leads       Leads `json:"leads,omitzero"`
-	// Key finds its stored result. A text block has none.
-	Key string `json:"key,omitempty"`
 }
 
 // Run is a run of a report.
@@ -117,6 +85,18 @@ func (s *Service) openSource(ctx context.Context, who actor.Actor, object conten
 	return o, nil
 }
 
+// optional returns something that a report refers to and can do without: the zero Object once it has been deleted.
+func (s *Service) optional(ctx context.Context, who actor.Actor, report content.Object, id string) (content.Object, error) {
+	if id == "" {
+		return content.Object{}, nil
+	}
+	object, err := s.library.Referenced(ctx, who, report, id)
+	if fault.Is(err, fault.Gone) {
+		return content.Object{}, nil
+	}
+	return object, err
+}
+
 // StartPath is Start for the report at a path.
 func (s *Service) StartPath(ctx context.Context, who actor.Actor, path string, request Request) (Run, error) {
 	object, err := s.library.Get(ctx, who, path)
@@ -134,7 +114,11 @@ func (s *Service) Start(ctx context.Context, who actor.Actor, object content.Obj
 	}
 	layout := Layout{
 		Title: cmp.Or(report.Title, object.Name), Description: report.Description, Version: object.Version, DataAsOf: report.source.LoadedAt,
-		PageRows: int64(cmp.Or(report.PageRows, DefaultPageRows)), Settings: report.settings, Orders: request.Orders,
+		PageRows: int64(cmp.Or(report.PageRows, DefaultPageRows)), Settings: report.settings, Orders: request.Orders, Paper: report.Paper.Page,
+	}
+	logo, err := s.optional(ctx, who, object, report.Paper.Logo)
+	if layout.Logo = logo.Upload; err != nil {
+		return Run{}, err
 	}
 	if report.source.Object.Kind == model.Kind {
 		permission, err := report.source.Permission()
@@ -153,7 +137,10 @@ func (s *Service) Start(ctx context.Context, who actor.Actor, object content.Obj
 			if asked[i], err = report.source.Ask(question); err != nil {
 				return Run{}, report.inBlock(i, err)
 			}
-			part.Shape, part.Sortable, part.SortedBy, part.Key = asked[i].Shape, asked[i].Sortable, asked[i].SortedBy, asked[i].Key
+			if part, err = block.part(asked[i].Shape); err != nil {
+				return Run{}, report.inBlock(i, err)
+			}
+			part.Sortable, part.SortedBy, part.Key = asked[i].Sortable, asked[i].SortedBy, asked[i].Key
 			if asked[i].KeepsOrder {
 				clear(part.Sortable)
 			}
@@ -164,7 +151,7 @@ func (s *Service) Start(ctx context.Context, who actor.Actor, object content.Obj
 	if err != nil {
 		return Run{}, err
 	}
-	run, err := s.runs.Start(ctx, who, object.ID, string(input), s.work(asked))
+	run, err := s.runs.Start(ctx, who, object.ID, string(input), s.work(layout.Parts, asked))
 	return Run{Run: run, Layout: layout, Report: object}, err
 }
 
@@ -215,15 +202,4 @@ func (s *Service) Cancel(ctx context.Context, who actor.Actor, id string) (runs.
 // HasSameRowsAs reports whether two runs asked the same questions of the same data.
 func (r Run) HasSameRowsAs(other Run) bool {
 	return slices.EqualFunc(r.Parts, other.Parts, func(a, b Part) bool { return a.Key == b.Key })
-}
-
-// Request returns what would make the same run again.
-func (l Layout) Request() Request {
-	request := Request{Params: Params{}, Orders: l.Orders}
-	for _, setting := range l.Settings {
-		if len(setting.Values) > 0 || setting.HasDefault {
-			request.Params[setting.Name] = setting.Values
-		}
-	}
-	return request
 }

@@ -2,9 +2,9 @@ package report
 
 import (
 	"context"
-	"slices"
 
 	"almanac/services/answers"
+	"almanac/services/fault"
 	"almanac/services/runs"
 	"almanac/services/table"
 )
@@ -23,24 +23,32 @@ type head struct {
 
 func (h head) Len() int64 { return h.length }
 
-func (h head) Rows(from, to int64) table.Rows { return table.RowsOf(h.rows[from:to]) }
+func (h head) Rows(from, to int64) table.Rows { return table.RowsOf(h.rows[from:min(to, firstRows)]) }
 
 // work returns what it takes to store every block, or nil if they all are. It first gets what the first page
 // needs, which for a long list is far less than the whole.
-func (s *Service) work(asked []*answers.Answer) runs.Work {
-	missing := slices.Clone(asked)
-	for i, answer := range missing {
-		if answer != nil && answer.IsStored() {
-			missing[i] = nil
+func (s *Service) work(parts []Part, asked []*answers.Answer) runs.Work {
+	var missing []int
+	for i, answer := range asked {
+		if answer != nil && !s.isStored(parts[i], answer) {
+			missing = append(missing, i)
 		}
 	}
-	if !slices.ContainsFunc(missing, func(answer *answers.Answer) bool { return answer != nil }) {
+	if len(missing) == 0 {
 		return nil
 	}
 	return func(ctx context.Context, show func(any)) error {
 		heads := early{}
-		for i, answer := range missing {
-			if err := heads.begin(ctx, i, answer); err != nil {
+		for _, i := range missing {
+			var err error
+			if part := parts[i]; asked[i].QuickHead && part.Chart.Chart == "" && len(part.forms()) == 0 {
+				err = heads.begin(ctx, i, asked[i])
+			} else {
+				err = s.store(ctx, part, asked[i])
+			}
+			if fault.Is(err, fault.Invalid) && len(parts) > 1 {
+				return fault.Prefix(err, "block %d", i+1)
+			} else if err != nil {
 				return err
 			}
 		}
@@ -48,7 +56,7 @@ func (s *Service) work(asked []*answers.Answer) runs.Work {
 			show(heads)
 		}
 		for i := range heads {
-			if err := missing[i].Store(ctx); err != nil {
+			if err := asked[i].Store(ctx); err != nil {
 				return err
 			}
 		}
@@ -56,14 +64,8 @@ func (s *Service) work(asked []*answers.Answer) runs.Work {
 	}
 }
 
-// begin stores a block, unless it is a long list: then it only keeps the first rows.
+// begin keeps the first rows of a list, or stores them if they are all.
 func (e early) begin(ctx context.Context, index int, answer *answers.Answer) error {
-	switch {
-	case answer == nil:
-		return nil
-	case !answer.QuickHead:
-		return answer.Store(ctx)
-	}
 	rows, err := answer.First(ctx, firstRows)
 	if err != nil {
 		return err

@@ -134,7 +134,7 @@ func footer(v View) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if _, grouped := v.hasList(); grouped {
+		if _, grouped := v.hasTable(); grouped {
 			templ_7745c5c3_Err = groupMenu(v).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -230,7 +230,7 @@ func groupMenu(v View) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		for i, part := range v.Current.Parts {
-			for column, group := range part.Shape.Columns[:part.Shape.Groups] {
+			for column, group := range part.Groups() {
 				if part.Sortable[column] {
 					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 18, "<div class=\"row group-order\"><span class=\"grow truncate muted\">Sort by ")
 					if templ_7745c5c3_Err != nil {

@@ -2,16 +2,16 @@
 package viewer
 
 import (
+	"fmt"
 	"maps"
 	"net/url"
-	"strings"
 
 	"github.com/a-h/templ"
 
 	"almanac/services/content"
 	"almanac/services/query"
 	"almanac/services/report"
-	"almanac/views/grid"
+	"almanac/views/block"
 	"almanac/views/library"
 )
 
@@ -61,19 +61,30 @@ func (v View) without(prompt string) url.Values {
 	return v.restart(func(state *State) { state.Params[prompt] = nil })
 }
 
-func (v View) grid(part int) grid.Grid {
-	section := v.Shown.Sections[part]
-	return grid.Grid{
-		Shape: section.Shape, Rows: section.Rows, Before: section.Before, SortedBy: section.SortedBy,
-		Focus: int(v.Row - section.Position), Sought: v.Find,
-		Sort: func(order query.Order) templ.Attributes {
-			if !section.Sortable[order.Column] {
-				return nil
-			}
-			return v.sortedBy(part, order)
-		},
+// blocks returns those that are on the page.
+func (v View) blocks() (blocks []block.Block) {
+	for i, section := range v.Shown.Sections {
+		if !section.Shown {
+			continue
+		}
+		part := v.Current.Parts[i]
+		blocks = append(blocks, block.Block{
+			ID: fmt.Sprint("block-", i), Presented: section.Presented, SortedBy: part.SortedBy, Focus: int(v.Row - section.Position), Sought: v.Find,
+			Sort: func(order query.Order) templ.Attributes {
+				if !part.Sortable[order.Column] {
+					return nil
+				}
+				return v.sortedBy(i, order)
+			},
+		})
 	}
+	return blocks
 }
+
+func isTable(b block.Block) bool { return b.Type == report.List || b.Type == report.Crosstab }
+
+// isWide guesses that a table scrolls sideways even on a desktop.
+func isWide(b block.Block) bool { return isTable(b) && len(b.Table.Columns) > 10 }
 
 func (v View) sortedBy(part int, order query.Order) templ.Attributes {
 	sorted := v.restart(func(state *State) {
@@ -84,11 +95,11 @@ func (v View) sortedBy(part int, order query.Order) templ.Attributes {
 	return templ.Attributes{"hx-get": withQuery(v.address("view"), sorted)}
 }
 
-func (v View) hasList() (list, grouped bool) {
+func (v View) hasTable() (tabular, grouped bool) {
 	for _, part := range v.Current.Parts {
-		list, grouped = list || part.Type == report.List, grouped || part.Shape.Groups > 0
+		tabular, grouped = tabular || part.IsTable(), grouped || len(part.Groups()) > 0
 	}
-	return list, grouped
+	return tabular, grouped
 }
 
 func except(values url.Values, keys ...string) url.Values {
@@ -97,5 +108,3 @@ func except(values url.Values, keys ...string) url.Values {
 	}
 	return values
 }
-
-func paragraphs(text string) []string { return strings.Split(strings.TrimSpace(text), "\n\n") }

@@ -14,6 +14,7 @@ import (
 	"almanac/services/dataset"
 	"almanac/services/engine"
 	"almanac/services/model"
+	"almanac/services/picture"
 	"almanac/services/render"
 	"almanac/services/report"
 	"almanac/services/runs"
@@ -42,7 +43,9 @@ func New(t *testing.T, files map[string]string) Stack {
 	models := model.New(stores.Files, duck)
 	s.Library.Register(model.Kind, models)
 	s.Answers = answers.New(s.Library, models, stores.Files, duck, shelf)
-	s.Reports = report.New(s.Library, s.Answers, runner, render.NewFonts(nil))
+	pictures := picture.New(s.Library, stores.Files)
+	s.Library.Register(picture.Kind, pictures)
+	s.Reports = report.New(s.Library, s.Answers, runner, pictures, render.NewFonts(nil))
 	s.Library.Register(dataset.Kind, dataset.New(s.Library, stores.Files, stores.Shared, duck, runner))
 	s.Library.Register(report.Kind, s.Reports)
 	s.Must(s.Apply(files))
