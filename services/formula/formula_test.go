@@ -1,6 +1,7 @@
 package formula_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -23,14 +24,19 @@ var scope = formula.Scope{
 func TestTypes(t *testing.T) {
 	euros := table.Format{Currency: "EUR"}
 	for text, want := range map[string]table.Column{
-		"price * units":            {Type: table.Decimal, Digits: 9, Scale: 2, Format: euros},
-		"sum(price) / sum(units)":  {Type: table.Float, Format: euros},
-		"sum(price) / max(price)":  {Type: table.Float},
-		"units + 0.125":            {Type: table.Decimal, Digits: 7, Scale: 3},
-		"Sepal.Length + units":     {Type: table.Float},
-		"coalesce(date, today())":  {Type: table.Timestamp},
-		"date > date '2026-01-31'": {Type: table.Boolean},
-		"UPPER(größe)":             {Type: table.Text},
+		"price * units":                          {Type: table.Decimal, Digits: 9, Scale: 2, Format: euros},
+		"sum(price) / sum(units)":                {Type: table.Float, Format: euros},
+		"sum(price) / max(price)":                {Type: table.Float},
+		"units + 0.125":                          {Type: table.Decimal, Digits: 7, Scale: 3},
+		"Sepal.Length + units":                   {Type: table.Float},
+		"coalesce(date, today())":                {Type: table.Timestamp},
+		"date > date '2026-01-31'":               {Type: table.Boolean},
+		"date - date '2026-01-01'":               {Type: table.Integer, Digits: 18},
+		"date + units":                           {Type: table.Timestamp},
+		"größe || units":                         {Type: table.Text},
+		"case units when 1 then 0.5 else 10 end": {Type: table.Decimal, Digits: 3, Scale: 1},
+		"sum(price) where units > 1":             {Type: table.Decimal, Digits: 38, Scale: 2, Format: euros},
+		"UPPER(größe)":                           {Type: table.Text},
 	} {
 		if e, err := scope.Check(text); err != nil || e.Column != want {
 			t.Errorf("%s is %+v, %v", text, e, err)
@@ -55,6 +61,19 @@ func TestErrorsSayWhatAndWhere(t *testing.T) {
 		"if(true, 1)":                    "write it as if(test, a, b)",
 		"round(price, units)":            "whole number",
 		"period(date, 'hour')":           "'day', 'week'",
+		"sum(prise)":                     "did you mean price? (at character 5)",
+		"1 + summ(price)":                "did you mean sum? (at character 5)",
+		"during(date, 'last quater')":    "did you mean 'last quarter'?",
+		"case when true then 1":          `"end" should be`,
+		"case when units then 1 end":     "(at character 1)",
+		"größe + größe":                  "join text with a || b",
+		"date + 1.5":                     "whole number of days",
+		"price where units > 1":          "has a value on every row",
+		"sum(price) where count() > 1":   "holds no aggregate",
+		"previous(last_year(count()))":   "already of an earlier period",
+		"percentile(price, 90)":          "a fraction from 0 to 1",
+		"top(größe, 0, count())":         "from 1 to 10000",
+		"bin(price, 0)":                  "above zero",
 		"units = :two":                   "given 2 values",
 		"units = :tow":                   "no prompt \"tow\"",
 		"count(sales)":                   "no column",
@@ -71,8 +90,24 @@ func TestErrorsSayWhatAndWhere(t *testing.T) {
 	}
 }
 
+func TestMeasuresThatDoubleAtEachStepAreRefused(t *testing.T) {
+	doubling := scope
+	doubling.Measures = []formula.Measure{{Name: "m0", Formula: "count()"}}
+	for i := range 16 {
+		doubling.Measures = append(doubling.Measures, formula.Measure{Name: fmt.Sprint("m", i+1), Formula: fmt.Sprintf("m%d + m%[1]d", i)})
+	}
+	for _, text := range []string{"m16", "m16 where units > 1", strings.Repeat("case ", 16) + "units" + strings.Repeat(" when 1 then 1 when 2 then 2 end", 16)} {
+		if _, err := doubling.Check(text); !fault.Is(err, fault.Invalid) || !strings.Contains(err.Error(), "too many parts") {
+			t.Errorf("%.40s: got %v", text, err)
+		}
+	}
+}
+
 func FuzzCheck(f *testing.F) {
-	for _, seed := range []string{"sum(price * units) / count(sale)", `if("größe" in ('a', null), -1.5e3, :two)`, "not date between '2026-01-01' and today()", "units in user.sizes"} {
+	for _, seed := range []string{
+		"sum(price * units) / count(sale)", `if("größe" in ('a', null), -1.5e3, :two)`, "not date between '2026-01-01' and today()", "units in user.sizes",
+		"case units when 1 then 'a' || größe else null end", "last_year(sum(price) where during(date - 1, 'last 3 days'))", "top(bin(price, 0.5), 3, percentile(units, 0.5))",
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
