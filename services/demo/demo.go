@@ -1,4 +1,4 @@
-// Package demo installs a sample company: made-up data, and finished reports on it.
+// Package demo installs a sample company: made-up data, a model of it, and finished reports.
 package demo
 
 import (
@@ -8,7 +8,8 @@ import (
 	"embed"
 	"encoding/csv"
 	"io/fs"
-	"math/rand/v2"
+	"maps"
+	"slices"
 
 	"almanac/services/actor"
 	"almanac/services/content"
@@ -45,17 +46,16 @@ func tree() (*bytes.Buffer, error) {
 	if err := archive.AddFS(objects); err != nil {
 		return nil, err
 	}
-	random := rand.New(rand.NewPCG(2024, 2026))
-	if err := addCSV(archive, "Demo/Data/Orders.csv", orders(random)); err != nil {
-		return nil, err
-	}
-	if err := addCSV(archive, "Demo/Data/Stock.csv", stock(random)); err != nil {
-		return nil, err
+	datasets := generate().datasets()
+	for _, name := range slices.Sorted(maps.Keys(datasets)) {
+		if err := addCSV(archive, "Demo/Data/"+name+".csv", datasets[name]); err != nil {
+			return nil, err
+		}
 	}
 	return &packed, archive.Close()
 }
 
-func addCSV(archive *tar.Writer, name string, rows [][]string) error {
+func addCSV(archive *tar.Writer, name string, rows sheet) error {
 	var file bytes.Buffer
 	if err := csv.NewWriter(&file).WriteAll(rows); err != nil {
 		return err

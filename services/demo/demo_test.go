@@ -3,7 +3,6 @@ package demo
 import (
 	"bytes"
 	"fmt"
-	"math/rand/v2"
 	"net/http"
 	"slices"
 	"strings"
@@ -22,23 +21,23 @@ func TestTheDataIsTheSameEveryTime(t *testing.T) {
 	}
 }
 
-func TestOrdersHaveSeasonsTrendsAndGaps(t *testing.T) {
-	rows := orders(rand.New(rand.NewPCG(1, 1)))
-	count := func(category, datePrefix string) (n int) {
-		for _, row := range rows[1:] {
-			if row[slices.Index(rows[0], "category")] == category && strings.HasPrefix(row[1], datePrefix) {
-				n++
-			}
-		}
-		return n
+func TestTheModelShowsSeasonsTrendsAndGaps(t *testing.T) {
+	node := app.Start(t, "--demo")
+	in := func(category, dates string) string {
+		return fmt.Sprintf("(lines where category = '%s' and %s)", category, dates)
 	}
-	for claim, holds := range map[string]bool{
-		"tents sell in summer":   count("Tents", "2026-06") > 2*count("Tents", "2026-12"),
-		"snowshoes sell in snow": count("Winter", "2026-01") > 2*count("Winter", "2026-07"),
-		"climbing grows":         count("Climbing", "2026") > count("Climbing", "2024")*3/2,
-		"tents once sold out":    count("Tents", "2025-08") == 0 && count("Tents", "2025-09") > 0,
-	} {
-		if !holds {
+	claims := []string{
+		in("Tents", "month(day.date) = 6") + " > 2 * " + in("Tents", "month(day.date) = 12"),
+		in("Winter", "month(day.date) = 1") + " > 2 * " + in("Winter", "month(day.date) = 7"),
+		in("Climbing", "year(day.date) = 2026") + " > 1.5 * " + in("Climbing", "year(day.date) = 2024"),
+		in("Tents", "period(day.date, 'month') = '2025-08-01'") + " = 0",
+		"lines > 2 * orders",
+		"abs(against_target) < 0.03",
+	}
+	var result struct{ Rows [][]bool }
+	node.API("admin", "/query", map[string]any{"source": Path + "/Sales", "measures": claims}, &result)
+	for i, claim := range claims {
+		if !result.Rows[0][i] {
 			t.Errorf("it is not true that %s", claim)
 		}
 	}
@@ -54,7 +53,7 @@ func TestEveryoneCanRunEveryReport(t *testing.T) {
 	}
 	for _, file := range files {
 		name, isYAML := strings.CutSuffix(file.Name(), ".yaml")
-		if !isYAML || name == "_folder" {
+		if !isYAML || name == "_folder" || name == "Sales" {
 			continue
 		}
 		var run struct{ ID string }

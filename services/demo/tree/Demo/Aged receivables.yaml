@@ -1,33 +1,29 @@
 kind: report
 title: Aged receivables at 31 December 2026
-description: What each customer owes, by how long it has been due.
-source: Data/Orders
+description: What each customer owes, by how long it has been due. Click an amount for the statement.
+source: Sales
 prompts:
-  region: {field: region}
-  customer: {field: customer}
-filters: [paid_date is null]
+  region: {field: country.region}
+  customer: {field: customer.name}
+filters: [order.paid_date is null]
 blocks:
   - type: figure
     measures:
-      - {formula: sum(revenue), label: Owed, format: {currency: USD, decimals: 0}}
-      - {formula: "sum(if(due_date < date '2026-12-31', revenue, 0))", label: Overdue, format: {currency: USD, decimals: 0}}
-      - {formula: count(), label: Unpaid orders}
-      - {formula: min(due_date), label: Oldest due date}
+      - {formula: revenue + shipping, label: Owed, format: {currency: USD, decimals: 0}}
+      - {formula: revenue + shipping where order.due_date < '2026-12-31', label: Overdue, format: {currency: USD, decimals: 0}}
+      - {formula: orders, label: Unpaid orders}
+      - {formula: min(order.due_date), label: Oldest due date}
   - type: list
-    groups: [region]
-    dimensions: [customer]
+    groups: [country.region]
+    dimensions: [customer.name]
     measures:
-      - formula: sum(if(due_date >= date '2026-12-31', revenue, null))
-        label: Not yet due
-        format: {currency: USD}
-      - formula: sum(if(due_date between date '2026-12-01' and date '2026-12-30', revenue, null))
-        label: 1–30 days
-        format: {currency: USD}
-      - formula: sum(if(due_date between date '2026-11-01' and date '2026-11-30', revenue, null))
-        label: 31–60 days
-        format: {currency: USD}
-      - formula: sum(if(due_date < date '2026-11-01', revenue, null))
-        label: Over 60 days
-        format: {currency: USD}
-      - {formula: sum(revenue), label: Owed, format: {currency: USD}}
-    sort: [sum(revenue) desc]
+      - {formula: revenue + shipping where order.due_date >= '2026-12-31', label: Not yet due}
+      - {formula: revenue + shipping where date '2026-12-31' - order.due_date between 1 and 30, label: 1–30 days}
+      - {formula: revenue + shipping where date '2026-12-31' - order.due_date between 31 and 60, label: 31–60 days}
+      - {formula: revenue + shipping where date '2026-12-31' - order.due_date > 60, label: Over 60 days}
+      - {formula: revenue + shipping, label: Owed}
+    sort: [Owed desc]
+    styles:
+      - {column: 31–60 days, above: 0, colour: amber}
+      - {column: Over 60 days, above: 0, colour: red}
+    drill: {report: Customer statement}

@@ -1,22 +1,31 @@
 kind: report
-description: Three years, month by month. Choose a category to see its season.
-source: Data/Orders
+description: Three years, month by month, against the year before. Choose a category to see its season.
+source: Sales
 prompts:
-  category: {field: category}
-  region: {field: region}
+  category: {field: product.category}
+  region: {field: country.region}
 blocks:
+  - type: chart
+    chart: line
+    dimensions:
+      - {formula: "period(day.date, 'month')", label: Month}
+    measures:
+      - revenue
+      - {formula: last_year(revenue), label: A year before}
   - type: list
     groups:
-      - {formula: year(order_date), label: Year}
+      - {formula: year(day.date), label: Year}
     dimensions:
-      - {formula: "period(order_date, 'month')", label: Month, format: {date: month}}
+      - {formula: "period(day.date, 'month')", label: Month}
     measures:
-      - {formula: count(), label: Orders}
-      - {formula: count_distinct(customer), label: Customers}
-      - {formula: avg(revenue), label: Average order, format: {currency: USD, decimals: 0}}
-      - {formula: sum(revenue), label: Revenue, format: {currency: USD, decimals: 0}}
-      - {formula: sum(revenue - cost), label: Gross profit, format: {currency: USD, decimals: 0}}
-      - {formula: 1 - sum(cost) / sum(revenue), label: Margin, format: {percent: true}}
+      - orders
+      - customers
+      - average_order
+      - revenue
+      - {formula: revenue / last_year(revenue) - 1, label: Growth, format: {percent: true}}
+      - margin
+    styles:
+      - {column: Growth, below: 0, colour: red}
   - type: text
     text: >-
-      Totals come from the orders, not from the rows above them: a customer who buys every month counts once in the year.
+      Totals come from the orders, not from the rows above them: a customer who buys every month counts **once** in the year.

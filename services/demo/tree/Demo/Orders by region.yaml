@@ -1,20 +1,16 @@
 kind: report
-description: Every order in a period, with a total for each country and region.
-source: Data/Orders
+description: Every order line in a period, with a total for each country and region.
+source: Sales
 prompts:
-  dates: {field: order_date, label: Order date, default: 2026-12-07..2026-12-20}
-  region: {field: region}
-  country: {field: country}
+  dates: {field: day.date, label: Order date, default: 2026-12-07..2026-12-20}
+  region: {field: country.region}
+  country: {field: country.name}
 blocks:
   - type: list
     detail: true
-    groups: [region, country]
-    dimensions:
-      - {formula: order_number, label: Order}
-      - {formula: order_date, label: Date}
-      - customer
-      - category
+    groups: [country.region, country.name]
+    dimensions: [order.number, day.date, customer.name, product.name]
     measures:
-      - {formula: sum(quantity), label: Quantity}
-      - {formula: sum(revenue), label: Revenue, format: {currency: USD}}
-    sort: [order_date]
+      - units
+      - {formula: revenue, format: {currency: USD}}
+    sort: [day.date]

@@ -1,19 +1,22 @@
 kind: report
 title: Stock valuation at 31 December 2026
-description: Each warehouse's stock at cost, with what needs reordering.
-source: Data/Stock
+description: Each warehouse's stock at cost, with what needs reordering. It prints a page for each warehouse.
+source: Sales
 prompts:
-  warehouse: {field: warehouse}
-  category: {field: category}
+  warehouse: {field: stock.warehouse}
+  category: {field: product.category}
 blocks:
   - type: list
     detail: true
-    groups: [warehouse, category]
+    groups: [stock.warehouse, product.category]
     dimensions:
-      - product
+      - product.name
       - {formula: "if(on_hand < reorder_level, 'Reorder', null)", label: Action}
       - last_counted
-      - {formula: unit_cost, format: {currency: USD}}
+      - unit_cost
     measures:
       - {formula: sum(on_hand), label: On hand}
-      - {formula: sum(on_hand * unit_cost), label: Value, format: {currency: USD}}
+      - stock_value
+    page_break: true
+    styles:
+      - {column: Action, is: Reorder, colour: amber}

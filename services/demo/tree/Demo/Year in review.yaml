@@ -1,46 +1,55 @@
 kind: report
-description: A year on one page, with its headline figures, categories, channels and best customers.
-source: Data/Orders
+description: A year's headline figures, months, categories, channels and best customers.
+source: Sales
 prompts:
-  year: {field: year(order_date), default: 2026}
-  region: {field: region}
+  year: {field: year(day.date), default: 2026, required: true}
+  region: {field: country.region}
 blocks:
   - type: figure
     measures:
-      - {formula: sum(revenue), label: Revenue, format: {currency: USD, decimals: 0}}
-      - {formula: 1 - sum(cost) / sum(revenue), label: Gross margin, format: {percent: true}}
-      - {formula: count(), label: Orders}
-      - {formula: avg(revenue), label: Average order, format: {currency: USD, decimals: 0}}
+      - revenue
+      - {formula: revenue / last_year(revenue) - 1, label: On the year before, format: {percent: true}}
+      - margin
+      - orders
+      - average_order
+  - type: chart
+    title: Revenue and average order, by month
+    chart: combo
+    dimensions:
+      - {formula: "period(day.date, 'month')", label: Month}
+    measures: [revenue, average_order]
   - type: list
     title: Categories
-    dimensions: [category]
+    dimensions: [product.category]
     measures:
-      - {formula: count(), label: Orders}
-      - {formula: sum(quantity), label: Units}
-      - {formula: sum(revenue), label: Revenue, format: {currency: USD, decimals: 0}}
-      - {formula: share(sum(revenue)), label: Share, format: {percent: true}}
-      - {formula: 1 - sum(cost) / sum(revenue), label: Gross margin, format: {percent: true}}
-    sort: [sum(revenue) desc]
-  - type: list
-    title: Channels
-    dimensions:
-      - {formula: "coalesce(channel, 'Not recorded')", label: Channel}
-    measures:
-      - {formula: count(), label: Orders}
-      - {formula: sum(quantity), label: Units}
-      - {formula: sum(revenue), label: Revenue, format: {currency: USD, decimals: 0}}
-      - {formula: share(sum(revenue)), label: Share, format: {percent: true}}
-      - {formula: 1 - sum(cost) / sum(revenue), label: Gross margin, format: {percent: true}}
-    sort: [sum(revenue) desc]
-  - type: list
+      - orders
+      - units
+      - revenue
+      - {formula: share(revenue), label: Share}
+      - {formula: revenue / last_year(revenue) - 1, label: Growth, format: {percent: true}}
+      - margin
+    sort: [revenue desc]
+    styles:
+      - {column: revenue, bar: true}
+      - {column: Growth, above: 0.15, colour: green}
+      - {column: Growth, below: 0, colour: red}
+  - type: chart
     title: Ten best customers
-    dimensions: [customer, country]
-    measures:
-      - {formula: count(), label: Orders}
-      - {formula: sum(revenue), label: Revenue, format: {currency: USD, decimals: 0}}
-      - {formula: share(sum(revenue)), label: Share, format: {percent: true}}
-    sort: [sum(revenue) desc]
-    limit: 10
-    totals: false
+    chart: bar
+    horizontal: true
+    dimensions:
+      - {formula: "top(customer.name, 10, revenue)", label: Customer}
+    measures: [revenue]
+  - type: chart
+    title: Channels
+    chart: pie
+    dimensions:
+      - {formula: "coalesce(order.channel, 'Not recorded')", label: Channel}
+    measures: [revenue]
+    sort: [revenue desc]
   - type: text
-    text: Amounts are in US dollars, after discounts. Gross margin is revenue less the cost of the goods, over revenue.
+    title: Notes
+    text: |
+      - Amounts are in US dollars, after discounts.
+      - **Gross margin** is revenue less the cost of the goods, over revenue.
+      - An order with goods of two categories counts in both, and once in the total.

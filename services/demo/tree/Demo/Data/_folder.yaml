@@ -1,1 +1,1 @@
-description: The datasets behind the demo's reports. Open one to build a report of your own.
+description: The datasets behind the model Sales.

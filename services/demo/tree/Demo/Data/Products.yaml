@@ -1,0 +1,3 @@
+kind: dataset
+description: What it makes.
+file: Products.csv

@@ -1,0 +1,3 @@
+kind: dataset
+description: The revenue planned for each country and month.
+file: Targets.csv
