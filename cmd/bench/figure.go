@@ -14,6 +14,8 @@ type figure struct {
 	work     string
 	target   time.Duration // each is 0 when there is none
 	targetMB int
+	// targetRatio is the most that the time may be, over the floor.
+	targetRatio float64
 
 	took, floor samples
 	memory      memory
@@ -41,7 +43,7 @@ func (b *bench) measure(f *figure, work func() error) error {
 	return err
 }
 
-const rowLayout = "%-46s %9s %9s %9s %7s %8s %8s %8s  %s\n"
+const rowLayout = "%-60s %9s %9s %9s %7s %8s %8s %8s  %s\n"
 
 func (b *bench) printHeader() {
 	fmt.Fprintf(b.out, "%s/%s, %d cores, %s; the median of %d runs\n\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), runtime.Version(), b.Runs)
@@ -50,15 +52,19 @@ func (b *bench) printHeader() {
 
 func (b *bench) print(f *figure) {
 	took, floor, ratio, verdict := f.took.median(), "", "", "met"
+	most, target := f.target, duration(f.target)
+	if f.targetRatio > 0 {
+		most, target = time.Duration(f.targetRatio*float64(f.floor.median())), fmt.Sprintf("%.1f ×", f.targetRatio)
+	}
 	if len(f.floor) > 0 {
 		floor, ratio = duration(f.floor.median()), fmt.Sprintf("%.2f", float64(took)/float64(f.floor.median()))
 	}
-	if f.target == 0 {
+	if most == 0 {
 		verdict = "-"
-	} else if took > f.target || f.targetMB > 0 && f.memory.held > f.targetMB {
+	} else if took > most || f.targetMB > 0 && f.memory.held > f.targetMB {
 		verdict = "MISSED"
 	}
-	fmt.Fprintf(b.out, rowLayout, f.work, duration(took), duration(f.target), floor, ratio,
+	fmt.Fprintf(b.out, rowLayout, f.work, duration(took), target, floor, ratio,
 		megabytes(f.memory.held), megabytes(f.targetMB), megabytes(f.memory.summed), verdict)
 }
 

@@ -32,12 +32,15 @@ var groups = []group{
 	{"csv", measureCSV},
 	{"xlsx", measureXLSX},
 	{"pdf", measurePDF},
+	{"groups", measureGroups},
+	{"star", measureStar},
+	{"demo", measureDemo},
 }
 
 type options struct {
-	Groups  []string `arg:"" optional:"" help:"The groups to measure: start, upload, pages, viewer, csv, xlsx, pdf. Default: all."`
+	Groups  []string `arg:"" optional:"" help:"The groups to measure: start, upload, pages, viewer, csv, xlsx, pdf, groups, star, demo. Default: all."`
 	Rows    int      `default:"1000000" help:"Rows in the table. The targets are for the default."`
-	Deep    bool     `help:"Also page through a table ten times as long."`
+	Deep    bool     `help:"Page through, group and join a table ten times as long."`
 	Runs    int      `default:"3" help:"How often to measure each figure. The median time is shown, and the highest memory."`
 	Almanac string   `type:"existingfile" placeholder:"FILE" help:"The program to measure. Default: a new build."`
 }

@@ -63,8 +63,8 @@ func output(command *exec.Cmd) (string, error) {
 }
 
 // start returns once the server is ready.
-func (s *server) start(ctx context.Context) error {
-	process := s.command(ctx, "serve")
+func (s *server) start(ctx context.Context, flags ...string) error {
+	process := s.command(ctx, append([]string{"serve"}, flags...)...)
 	process.Stderr = os.Stderr
 	if err := process.Start(); err != nil {
 		return err
@@ -130,6 +130,15 @@ func (s *server) api(ctx context.Context, path string, body, result any) error {
 	decoder := json.NewDecoder(&answer)
 	decoder.UseNumber()
 	return decoder.Decode(result)
+}
+
+// addUser returns a client of the same server, for a new user.
+func (s *server) addUser(ctx context.Context, name string, attributes map[string][]string) (*server, error) {
+	if err := s.api(ctx, "/users", map[string]any{"name": name, "attributes": attributes}, new(any)); err != nil {
+		return nil, err
+	}
+	token, err := output(s.command(ctx, "token", "--user", name))
+	return &server{url: s.url, token: strings.TrimSpace(token), client: s.client}, err
 }
 
 // startRun returns the run's path in the API.
