@@ -2,9 +2,7 @@ package model
 
 import (
 	"context"
-	"crypto/sha256"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -44,7 +42,7 @@ func (b Built) claims() (claims []uniqueness) {
 func (s *Service) checkKeys(ctx context.Context, b Built, known []string) (stamps []string, err error) {
 	for _, claim := range b.claims() {
 		data := b.data[claim.table.Dataset]
-		stamp := claim.stamp(data)
+		stamp := stamp(fmt.Sprintf("%q %t", claim.columns, claim.isKey), data.Parts)
 		if _, seen := s.unique.GetIfPresent(stamp); !seen && !slices.Contains(known, stamp) {
 			repeated, err := s.firstRepeat(ctx, claim, data)
 			if err != nil {
@@ -59,16 +57,6 @@ func (s *Service) checkKeys(ctx context.Context, b Built, known []string) (stamp
 	return stamps, nil
 }
 
-// stamp goes by the names of the files, which never change and stay the same when the data folder moves.
-func (u uniqueness) stamp(data dataset.Data) string {
-	hash := sha256.New()
-	_, _ = fmt.Fprintf(hash, "%q %t", u.columns, u.isKey)
-	for _, part := range data.Parts {
-		_, _ = fmt.Fprintf(hash, " %q", filepath.Base(part))
-	}
-	return fmt.Sprintf("%x", hash.Sum(nil)[:16])
-}
-
 // firstRepeat returns the lowest values that more than one row has, or nil.
 func (s *Service) firstRepeat(ctx context.Context, u uniqueness, data dataset.Data) ([]table.Value, error) {
 	q := query.Query{Filters: query.Items("count() > 1"), Limit: new(int64(1))}
@@ -78,11 +66,7 @@ func (s *Service) firstRepeat(ctx context.Context, u uniqueness, data dataset.Da
 			q.Filters = append(q.Filters, query.Item{Formula: written + " is not null"})
 		}
 	}
-	plan, err := query.Compile(query.Question{Query: q}, query.OfDataset("t", data.Columns, data.Parts))
-	if err != nil {
-		return nil, err
-	}
-	rows, err := table.Collect(s.engine.Query(ctx, plan.SQL, plan.Args...))
+	rows, err := s.read(ctx, q, query.OfDataset("t", data.Columns, data.Parts))
 	if len(rows) == 0 {
 		return nil, err
 	}

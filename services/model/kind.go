@@ -30,19 +30,12 @@ func New(files *store.Files, queries *engine.Engine) *Service {
 	return &Service{files, queries, otter.Must(&otter.Options[string, bool]{MaximumSize: 10_000})}
 }
 
-// state is what a saved model knows of its datasets.
-type state struct {
-	// Columns, by dataset, let a report be checked against the model alone.
-	Columns map[string][]table.Column `json:"columns"`
-	// Unique has the stamps of its keys, as they were checked.
-	Unique []string `json:"unique,omitempty"`
-}
-
-func stateOf(object *content.Object) (saved state) {
-	if object != nil {
-		_ = json.Unmarshal(object.State, &saved) // without it, every key is checked again
+func (s *Service) read(ctx context.Context, q query.Query, source query.Source) ([]table.Row, error) {
+	plan, err := query.Compile(query.Question{Query: q}, source)
+	if err != nil {
+		return nil, err
 	}
-	return saved
+	return table.Collect(s.engine.Query(ctx, plan.SQL, plan.Args...))
 }
 
 // MapReferences implements content.Kind.
@@ -82,7 +75,10 @@ func (s *Service) Prepare(ctx context.Context, draft content.Draft) (content.Pre
 	for id, data := range b.data {
 		saved.Columns[id] = data.Columns
 	}
-	saved.Unique, err = s.checkKeys(ctx, b, stateOf(draft.Previous).Unique)
+	before := stateOf(draft.Previous)
+	if saved.Unique, err = s.checkKeys(ctx, b, before.Unique); err == nil {
+		saved.Complete, err = s.findComplete(ctx, b, before.Complete)
+	}
 	return content.Prepared{Document: d.Encode(), State: content.Encode(saved), Guards: len(d.Policies) > 0}, err
 }
 
@@ -104,9 +100,14 @@ func (s *Service) Open(ctx context.Context, d Document, saved *content.Object, d
 	if err == nil && saved == nil {
 		err = b.Source.Validate()
 	}
-	if err == nil {
-		_, err = s.checkKeys(ctx, b, stateOf(saved).Unique)
+	if err != nil {
+		return b, err
 	}
+	known := stateOf(saved)
+	for i, join := range b.Joins {
+		b.Joins[i].Complete = known.Complete[b.stampOf(join)]
+	}
+	_, err = s.checkKeys(ctx, b, known.Unique)
 	return b, err
 }
 

@@ -61,31 +61,31 @@ func TestWrongModelsAreRefusedWithTheCause(t *testing.T) {
 	s := shop(t, tables+measures)
 	with := func(old, new string) string { return strings.Replace(tables+measures, old, new, 1) }
 	for want, document := range map[string]string{
-		`table region: its key: the dataset has no column "idd"; did you mean id?`:     with("key: id", "key: idd"),
-		`its key Region ID must be unique, but more than one row has "1"`:              with("sale: sale", "sale: {dataset: sale, key: [region id]}"),
-		`its key code must be unique, but more than one row has (blank)`:               with("key: id", "key: code"),
-		`table sale: a join leads to Region ID, which must be unique`:                  with("from: sale.Region ID, to: region.id", "to: sale.Region ID, from: region.id"),
-		`the dataset has no column "nam"; did you mean name?`:                          with("name: {label", "nam: {label"),
-		`cannot be joined to itself`:                                                   with("sale.Region ID", "region.id"),
-		`the same number of columns`:                                                   with("to: region.id", "to: [region.id, region.name]"),
-		`must be a column of a dataset`:                                                with("region.id}", "region.id + 1}"),
-		`has this join already`:                                                        tables + "  - {from: sale.Region ID, to: region.id}\n" + measures,
-		`cannot be called "user"`:                                                      with("sale: sale", "sale: sale\n  User: sale"),
-		`more than one table is called "Sale"`:                                         with("sale: sale", "sale: sale\n  Sale: sale"),
-		`table sale: /S/Total is a report, not a dataset`:                              "kind: model\ntables: {sale: Total}",
-		`measure total: sale has no column "amont"; did you mean sale.amount? (at`:     with("sale.amount", "sale.amont"),
-		`measure total: amount has a value on every row`:                               with("sum(sale.amount)", "sale.amount"),
-		`total is defined in terms of itself`:                                          with("sum(sale.amount)", "other\n  other: total + 1"),
-		`the format "date" is for dates`:                                               with("sum(sale.amount)", "{formula: sum(amount), format: {date: month}}"),
-		`field region.n: it names sale, which region does not reach`:                   with("name: {label: Region}", "n: {formula: sale.amount}"),
-		`holds an aggregate, so it must be a measure`:                                  with("name: {label: Region}", "n: {formula: count(sale)}"),
-		`hierarchy place: a hierarchy needs at least two levels`:                       tables + "hierarchies: {place: [region.name]}",
-		`no many-to-one path leads from region to sale, so the policy cannot choose`:   tables + "policies: [{groups: [A], allow: sale.amount > 1}]",
-		`policy 1: a policy must be a condition on rows`:                               tables + "policies: [{groups: [A], allow: count(sale) > 1}]",
-		`policy 1: there is no prompt "who"`:                                           tables + `policies: [{groups: [A], allow: "region.name = :who"}]`,
-		`a policy needs at least one group`:                                            tables + "policies: [{allow: true}]",
-		`"Mars/Olympus" is not a time zone`:                                            tables + "zone: Mars/Olympus",
-		`table sale: unknown key "keys"`:                                               with("sale: sale", "sale: {dataset: sale, keys: [a]}"),
+		`table region: its key: the dataset has no column "idd"; did you mean id?`:   with("key: id", "key: idd"),
+		`its key Region ID must be unique, but more than one row has "1"`:            with("sale: sale", "sale: {dataset: sale, key: [region id]}"),
+		`its key code must be unique, but more than one row has (blank)`:             with("key: id", "key: code"),
+		`table sale: a join leads to Region ID, which must be unique`:                with("from: sale.Region ID, to: region.id", "to: sale.Region ID, from: region.id"),
+		`the dataset has no column "nam"; did you mean name?`:                        with("name: {label", "nam: {label"),
+		`cannot be joined to itself`:                                                 with("sale.Region ID", "region.id"),
+		`the same number of columns`:                                                 with("to: region.id", "to: [region.id, region.name]"),
+		`must be a column of a dataset`:                                              with("region.id}", "region.id + 1}"),
+		`has this join already`:                                                      tables + "  - {from: sale.Region ID, to: region.id}\n" + measures,
+		`cannot be called "user"`:                                                    with("sale: sale", "sale: sale\n  User: sale"),
+		`more than one table is called "Sale"`:                                       with("sale: sale", "sale: sale\n  Sale: sale"),
+		`table sale: /S/Total is a report, not a dataset`:                            "kind: model\ntables: {sale: Total}",
+		`measure total: sale has no column "amont"; did you mean sale.amount? (at`:   with("sale.amount", "sale.amont"),
+		`measure total: amount has a value on every row`:                             with("sum(sale.amount)", "sale.amount"),
+		`total is defined in terms of itself`:                                        with("sum(sale.amount)", "other\n  other: total + 1"),
+		`the format "date" is for dates`:                                             with("sum(sale.amount)", "{formula: sum(amount), format: {date: month}}"),
+		`field region.n: it names sale, which region does not reach`:                 with("name: {label: Region}", "n: {formula: sale.amount}"),
+		`holds an aggregate, so it must be a measure`:                                with("name: {label: Region}", "n: {formula: count(sale)}"),
+		`hierarchy place: a hierarchy needs at least two levels`:                     tables + "hierarchies: {place: [region.name]}",
+		`no many-to-one path leads from region to sale, so the policy cannot choose`: tables + "policies: [{groups: [A], allow: sale.amount > 1}]",
+		`policy 1: a policy must be a condition on rows`:                             tables + "policies: [{groups: [A], allow: count(sale) > 1}]",
+		`policy 1: there is no prompt "who"`:                                         tables + `policies: [{groups: [A], allow: "region.name = :who"}]`,
+		`a policy needs at least one group`:                                          tables + "policies: [{allow: true}]",
+		`"Mars/Olympus" is not a time zone`:                                          tables + "zone: Mars/Olympus",
+		`table sale: unknown key "keys"`:                                             with("sale: sale", "sale: {dataset: sale, keys: [a]}"),
 	} {
 		if err := s.Apply(map[string]string{"S/Bad.yaml": document}); !fault.Is(err, fault.Invalid) || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v\nwant %s", err, want)
@@ -197,4 +197,32 @@ func TestARunEndsWithThePermissionThatItBeganUnder(t *testing.T) {
 	if _, err := s.Reports.Await(s.Context(), north, run.ID, 1); !fault.Is(err, fault.Gone) {
 		t.Errorf("after the policy went, the old run gave %v", err)
 	}
+}
+
+func TestAJoinIsInnerOnlyWhileEveryRowHasItsMatch(t *testing.T) {
+	s := shop(t, tables+measures)
+	check := func(inner bool, want string) {
+		t.Helper()
+		source, err := s.Answers.Open(s.Context(), north, "/S/Shop")
+		s.Must(err)
+		answer, err := source.Ask(query.Question{Query: query.Query{Dimensions: query.Items("region.name"), Measures: query.Items("total"), Totals: true}})
+		s.Must(err)
+		rows, err := answer.First(s.Context(), 10)
+		s.Must(err)
+		if got := rows[len(rows)-1].Values[1].String(); got != want || strings.Contains(answer.SQL, "\nJOIN") != inner {
+			t.Errorf("the total is %s, want %s, from %s", got, want, answer.SQL)
+		}
+	}
+	check(false, "15")
+	s.Must(s.Apply(map[string]string{"S/sale.csv": "Region ID,amount\n1,1\n2,2\n"}))
+	check(true, "3")
+	s.Must(s.Apply(map[string]string{"S/sale.csv": "Region ID,amount\n1,1\n2,2\n,4\n"}))
+	check(false, "7")
+	s.Must(s.Apply(map[string]string{"S/sale.csv": "Region ID,amount\n1,1\n2,8\n"}))
+	id := s.Object(actor.System, "/S/Shop").ID
+	s.Must(s.Library.Delete(s.Context(), actor.System, id))
+	s.Must(s.Apply(map[string]string{"S/region.csv": "id,name\n1,North\n"})) // unseen by the model
+	_, err := s.Library.Restore(s.Context(), actor.System, id, "")
+	s.Must(err)
+	check(false, "9")
 }

@@ -126,7 +126,7 @@ func (t *tree) from() string {
 	for _, n := range t.nodes {
 		relation := t.permittedRows(n)
 		if n.parent != nil {
-			fmt.Fprintf(&sql, "\nLEFT JOIN %s ON %s", n.named(relation), t.on(n))
+			fmt.Fprintf(&sql, "\n%s %s ON %s", t.joinWord(n), n.named(relation), t.on(n))
 			continue
 		}
 		if t.numbered {
@@ -135,6 +135,17 @@ func (t *tree) from() string {
 		sql.WriteString(n.named(relation))
 	}
 	return sql.String()
+}
+
+// joinWord is always LEFT JOIN for people, because whether a join is complete depends on rows that they may not see.
+func (t *tree) joinWord(n *node) string {
+	for ; n.parent != nil; n = n.parent {
+		moved := t.lag != nil && t.lag.date.Table == n.parent.table && slices.Contains(n.step.From.Columns, t.lag.date.Name)
+		if t.readable || !n.step.Complete || n.step.backward || moved || t.cutsApart(n) {
+			return "LEFT JOIN"
+		}
+	}
+	return "JOIN"
 }
 
 func (t *tree) on(n *node) string {

@@ -57,7 +57,18 @@ func (d dice) world(tables int) world {
 			w.joins = w.joins[:last] // a tie, of which a few are enough
 		}
 	}
+	for _, join := range w.joins {
+		for i, targets, tidy := 0, w.tables[join.to].rows, d.oneIn(2); tidy && len(targets) > 0 && i < len(w.tables[join.from].rows); i++ {
+			w.tables[join.from].rows[i][join.column] = pick(d, targets...)["id"]
+		}
+	}
 	return w
+}
+
+func (w world) isComplete(join refJoin) bool {
+	return !slices.ContainsFunc(w.tables[join.from].rows, func(row record) bool {
+		return !slices.ContainsFunc(w.tables[join.to].rows, func(to record) bool { return to["id"] == row[join.column] })
+	})
 }
 
 func (w world) names() []string { return slices.Sorted(maps.Keys(w.tables)) }
@@ -109,7 +120,9 @@ func (b *bench) model(w world) query.Source {
 		}
 	}
 	for _, join := range w.joins {
-		source.Joins = append(source.Joins, query.Join{From: query.End{Table: join.from, Columns: []string{join.column}}, To: query.End{Table: join.to, Columns: []string{"id"}}})
+		source.Joins = append(source.Joins, query.Join{
+			From: query.End{Table: join.from, Columns: []string{join.column}}, To: query.End{Table: join.to, Columns: []string{"id"}}, Complete: w.isComplete(join),
+		})
 	}
 	for _, p := range w.policies {
 		source.Policies = append(source.Policies, query.Policy{Groups: []string{strings.ToUpper(p.group)}, Allow: query.Item{Formula: p.allow.text}})

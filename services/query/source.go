@@ -29,7 +29,12 @@ type Storage struct {
 }
 
 // Join leads from many rows of one table to at most one row of another.
-type Join struct{ From, To End }
+type Join struct {
+	From, To End
+	// Complete is true if every row of From is known to have its match. An inner join, which DuckDB does twice as fast
+	// on dense keys, then loses none.
+	Complete bool
+}
 
 // Same reports whether two joins match the same columns.
 func (j Join) Same(other Join) bool {
