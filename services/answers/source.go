@@ -3,8 +3,11 @@ package answers
 import (
 	"context"
 	"crypto/sha256"
+	"encoding/hex"
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"almanac/services/actor"
@@ -25,6 +28,8 @@ type Source struct {
 	Object content.Object
 	// Data is a dataset's. A model has only LoadedAt, that of its newest dataset.
 	dataset.Data
+	// Edition changes whenever the object, or a dataset of a model, gets a new version or new rows.
+	Edition string
 	service *Service
 	schema  query.Source
 	// mostRows is the size of its largest table, hidden rows included.
@@ -43,7 +48,7 @@ func (s *Service) open(ctx context.Context, who actor.Actor, object content.Obje
 	for i, part := range data.Parts {
 		paths[i] = s.files.Path(part)
 	}
-	return &Source{object, data, s, askedBy(who, query.OfDataset(object.Name, data.Columns, paths)), data.Rows}, nil
+	return &Source{object, data, editionOf(object), s, askedBy(who, query.OfDataset(object.Name, data.Columns, paths)), data.Rows}, nil
 }
 
 func (s *Service) openModel(ctx context.Context, who actor.Actor, object content.Object) (*Source, error) {
@@ -61,7 +66,19 @@ func (s *Service) openModel(ctx context.Context, who actor.Actor, object content
 	} else if err != nil {
 		return nil, err
 	}
-	return s.ofModel(who, object, built), nil
+	source := s.ofModel(who, object, built)
+	source.Edition = editionOf(append(slices.Collect(maps.Values(datasets)), object)...)
+	return source, nil
+}
+
+func editionOf(objects ...content.Object) string {
+	slices.SortFunc(objects, func(a, b content.Object) int { return strings.Compare(a.ID, b.ID) })
+	hash := sha256.New()
+	for _, object := range objects {
+		_, _ = fmt.Fprintln(hash, object.ID, object.Version)
+		hash.Write(object.State)
+	}
+	return hex.EncodeToString(hash.Sum(nil)[:12])
 }
 
 func (s *Service) ofModel(who actor.Actor, object content.Object, built model.Built) *Source {

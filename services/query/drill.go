@@ -64,9 +64,16 @@ func (s Source) Below(dimension string) string {
 }
 
 func (b *bound) bindMatches() error {
-	for _, match := range b.Matches {
-		err := b.each("drilling by", []Item{{Formula: match.Field}}, func(_ Item, e *formula.Expr) error { return b.keepEqual(e, match.Value) })
-		if err != nil {
+	for _, step := range b.Matches {
+		first := len(b.where)
+		for _, match := range step {
+			err := b.each("drilling by", []Item{{Formula: match.Field}}, func(_ Item, e *formula.Expr) error { return b.keepEqual(e, match.Value) })
+			if err != nil {
+				return err
+			}
+		}
+		all, err := formula.Apply("and", b.where[first:]...)
+		if b.where = append(b.where[:first], all); err != nil {
 			return err
 		}
 	}

@@ -113,7 +113,7 @@ func TestTopValuesAndTheOthers(t *testing.T) {
 		t.Errorf("the others did not stay last: %s", got)
 	}
 	drilled := asking("top(shop, 1, sum(n))", "sum(n)", "")
-	drilled.Matches = []query.Match{{Field: "top(shop, 2, sum(n))", Value: table.ValueOf(formula.Others)}}
+	drilled.Matches = [][]query.Match{{{Field: "top(shop, 2, sum(n))", Value: table.ValueOf(formula.Others)}}}
 	if got := b.ask(source, drilled); got != "d|5; All others|4; *|9" {
 		t.Errorf("the top of the others is %s", got)
 	}

@@ -105,6 +105,8 @@ func (b Block) Shown() []query.Item {
 	return slices.Concat(b.Groups, b.Dimensions, b.Rows, b.Columns, b.Measures)
 }
 
+func (b Block) hidesTotals() bool { return b.Type == Crosstab && b.Totals != nil && !*b.Totals }
+
 // Decode reads a report's document.
 func Decode(document json.RawMessage) (Document, error) {
 	var d Document

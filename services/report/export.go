@@ -73,6 +73,9 @@ func (o *Output) document(ctx context.Context) (_ render.Document, err error) {
 	for _, setting := range o.Settings {
 		document.Prompts = append(document.Prompts, render.Prompt{Label: setting.Label, Value: setting.Summary(valuesShown)})
 	}
+	for _, step := range o.Trail {
+		document.Prompts = append(document.Prompts, render.Prompt(step))
+	}
 	for i, part := range o.Parts {
 		block, err := part.printed(ctx, o.blocks[i])
 		if err != nil {

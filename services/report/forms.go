@@ -112,3 +112,20 @@ func until(ctx context.Context, rows rowSource) table.Rows {
 		}
 	}
 }
+
+// storedRows yields the rows of an answer, which has most likely been stored already.
+func (s *Service) storedRows(ctx context.Context, answer *answers.Answer) table.Rows {
+	return func(yield func(table.Row, error) bool) {
+		var rows *stored.Result
+		err := answer.Store(ctx)
+		if err == nil {
+			rows, err = s.answers.Stored(answer.Key)
+		}
+		if err != nil {
+			yield(table.Row{}, err)
+			return
+		}
+		defer rows.Close()
+		until(ctx, rows)(yield)
+	}
+}

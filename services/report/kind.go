@@ -10,6 +10,7 @@ import (
 	"almanac/services/content"
 	"almanac/services/dataset"
 	"almanac/services/fault"
+	"almanac/services/formula"
 	"almanac/services/picture"
 )
 
@@ -80,7 +81,7 @@ func (s *Service) Prepare(_ context.Context, draft content.Draft) (content.Prepa
 		err = d.check(schema)
 	}
 	if err == nil {
-		err = d.checkReferenced(draft.Referenced)
+		err = d.checkReferenced(schema.Scope, draft.Referenced)
 	}
 	if err != nil {
 		return content.Prepared{}, fault.InField(fault.FieldOf(err), "%w", err)
@@ -89,13 +90,28 @@ func (s *Service) Prepare(_ context.Context, draft content.Draft) (content.Prepa
 	return content.Prepared{Document: d.Encode(), State: encoded}, err
 }
 
-func (d Document) checkReferenced(referenced map[string]content.Object) error {
+func (d Document) checkReferenced(scope formula.Scope, referenced map[string]content.Object) error {
 	if logo := referenced[d.Paper.Logo]; d.Paper.Logo != "" && logo.Kind != picture.Kind {
 		return fault.InField("logo", "the logo must be an image, and %s is a %s", logo.Name, logo.Kind)
 	}
+	settings, err := d.Settings(scope, nil)
+	if err != nil {
+		return err
+	}
 	for i, block := range d.Blocks {
-		if target := referenced[block.Drill.Report]; block.Drill.Report != "" && target.Kind != Kind {
+		if block.Drill.Report == "" {
+			continue
+		}
+		target := referenced[block.Drill.Report]
+		if target.Kind != Kind {
 			return d.inBlock(i, fmt.Errorf("drill must lead to a report, and %s is a %s", target.Name, target.Kind))
+		}
+		other, err := Decode(target.Document)
+		if err == nil {
+			err = d.handover(scope, settings, other.Prompts).checkTarget(block)
+		}
+		if err != nil {
+			return d.inBlock(i, err)
 		}
 	}
 	return nil

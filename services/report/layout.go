@@ -22,6 +22,15 @@ type Layout struct {
 	Paper       render.Page         `json:"paper,omitzero"`
 	// Logo is the upload of an image.
 	Logo string `json:"logo,omitempty"`
+	// Drill is the places that led here, and Trail says what each was.
+	Drill []Place `json:"drill,omitempty"`
+	Trail []Step  `json:"trail,omitempty"`
+	// NeedsSource is true if the rows are only for those who may view the source.
+	NeedsSource bool `json:"needs_source,omitempty"`
+	// Dropped has the prompts that lost values by the request's change, each with those values.
+	Dropped []Setting `json:"dropped,omitempty"`
+	// Edition is that of the source.
+	Edition string `json:"edition"`
 	// Permission is that of the run's user when it began, if its source is a model.
 	Permission *string `json:"permission,omitempty"`
 }
@@ -46,7 +55,7 @@ type Part struct {
 
 // Request returns what would make the same run again.
 func (l Layout) Request() Request {
-	request := Request{Params: Params{}, Orders: l.Orders}
+	request := Request{Params: Params{}, Orders: l.Orders, Drill: l.Drill}
 	for _, setting := range l.Settings {
 		if len(setting.Values) > 0 || setting.HasDefault {
 			request.Params[setting.Name] = setting.Values

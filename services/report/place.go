@@ -17,23 +17,6 @@ type Place struct {
 	Down, Across []table.Value
 }
 
-// Leads says what a reader may click in a block.
-type Leads struct {
-	// Below has, for each dimension, the name of the level that its values lead down to, or "".
-	Below []string `json:"below,omitempty"`
-	// Numbers and Totals are true if ordinary numbers, and totals, lead somewhere.
-	Numbers bool `json:"numbers,omitempty"`
-	Totals  bool `json:"totals,omitempty"`
-	// Report names the report that they open, in place of their detail rows.
-	Report string `json:"report,omitempty"`
-}
-
-// Down reports whether a dimension's values can be clicked.
-func (l Leads) Down(dimension int) bool { return dimension < len(l.Below) && l.Below[dimension] != "" }
-
-// Through reports whether a number can be clicked.
-func (l Leads) Through(total bool) bool { return total && l.Totals || !total && l.Numbers }
-
 // A place is written as "block.column", then each value after the mark of its axis: 0.2~France~!*2026. A page thus
 // holds each line's and each column's part once, and the browser joins them.
 const (
@@ -61,6 +44,15 @@ func WriteValues(mark byte, values []table.Value) string {
 // String is the opposite of ParsePlace.
 func (p Place) String() string {
 	return fmt.Sprintf("%d.%d%s%s", p.Block, p.Column, WriteValues(DownMark, p.Down), WriteValues(AcrossMark, p.Across))
+}
+
+// MarshalText is String.
+func (p Place) MarshalText() ([]byte, error) { return []byte(p.String()), nil }
+
+// UnmarshalText is ParsePlace.
+func (p *Place) UnmarshalText(text []byte) (err error) {
+	*p, err = ParsePlace(string(text))
+	return err
 }
 
 var errNoSuchPlace = fault.New(fault.Invalid, "this address drills into something that the report does not show")
@@ -91,12 +83,4 @@ func readValues(texts []string) (values []table.Value, err error) {
 		}
 	}
 	return values, nil
-}
-
-// row returns the place as a row of a result, whose axes are at least as long as its own.
-func (p Place) row(shape table.Shape) table.Row {
-	row := table.Row{Values: make([]table.Value, shape.Dimensions), Rolled: shape.Rolled(len(p.Down), len(p.Across))}
-	copy(row.Values, p.Down)
-	copy(row.Values[shape.Down():], p.Across)
-	return row
 }

@@ -63,7 +63,7 @@ func Present(block Block, result table.Result, lines int) (Presented, error) {
 // part checks what a block says about a result of that shape.
 func (b Block) part(shape table.Shape) (part Part, err error) {
 	part = Part{Type: b.Type, Title: b.Title, Text: b.Text, Shape: shape, Chart: b.Options, PageBreak: b.PageBreak}
-	part.HidesTotals = b.Type == Crosstab && b.Totals != nil && !*b.Totals
+	part.HidesTotals = b.hidesTotals()
 	if b.Type == Chart && b.Chart == "" {
 		part.Chart.Chart = cmp.Or(chart.Suggest(shape).Chart, chart.Bar)
 	}

@@ -8,7 +8,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"time"
 
 	"almanac/services/content"
 	"almanac/services/fault"
@@ -75,21 +74,6 @@ func (p Prompts) Index(name string) int {
 	return slices.IndexFunc(p, func(prompt Prompt) bool { return prompt.Name == name })
 }
 
-// Setting is a prompt with the values that it has in one run.
-type Setting struct {
-	Name  string `json:"name"`
-	Label string `json:"label"`
-	// Column has the type and format of the values.
-	Column table.Column `json:"column"`
-	// Listed is true when the values come from a field.
-	Listed     bool     `json:"listed,omitempty"`
-	HasDefault bool     `json:"has_default,omitempty"`
-	Values     []string `json:"values,omitempty"`
-	// Today is the day from which a value such as "last month" was counted.
-	Today    time.Time        `json:"today"`
-	Calendar formula.Calendar `json:"calendar,omitzero"`
-}
-
 // Settings checks the prompts and the values given, and fills in the defaults.
 func (d Document) Settings(scope formula.Scope, given Params) ([]Setting, error) {
 	for _, name := range slices.Sorted(maps.Keys(given)) {
@@ -107,7 +91,10 @@ func (d Document) Settings(scope formula.Scope, given Params) ([]Setting, error)
 		if !isGiven {
 			values = prompt.Default
 		}
-		settings[i] = Setting{prompt.Name, cmp.Or(prompt.Label, formula.Readable(prompt.Name)), column, prompt.Field != "", len(prompt.Default) > 0, values, scope.Today, scope.Calendar}
+		settings[i] = Setting{
+			Name: prompt.Name, Label: cmp.Or(prompt.Label, formula.Readable(prompt.Name)), Column: column, Listed: prompt.Field != "",
+			Required: prompt.Required, HasDefault: len(prompt.Default) > 0, Values: values, Today: scope.Today, Calendar: scope.Calendar,
+		}
 	}
 	// Checked here, so that a wrong value is not blamed on the first block that meets it.
 	return settings, query.CheckSelections(d.prompted(settings), scope)
@@ -147,43 +134,4 @@ func (d Document) prompted(settings []Setting) query.Question {
 		}
 	}
 	return question
-}
-
-// Show returns one of the prompt's values as people read it.
-func (s Setting) Show(value string) string {
-	if span, ok := s.Calendar.Span(value, s.Today); ok && s.Column.Type.HasDate() {
-		return fmt.Sprintf("%s (%s)", formula.Readable(span.Name), span.Dates())
-	}
-	low, high, isRange := query.Range(s.Column.Type, value)
-	switch {
-	case value == "":
-		return table.Blank
-	case isRange && low == "":
-		return "up to " + s.Show(high)
-	case isRange && high == "":
-		return "from " + s.Show(low)
-	case isRange:
-		return s.Show(low) + " to " + s.Show(high)
-	}
-	literal, err := formula.Given(s.Column.Type, value)
-	if err != nil || literal.Type.IsNumber() {
-		return value // a column's format might round what was typed
-	}
-	literal.Format = s.Column.Format
-	return literal.Formatter().Text(literal.Value)
-}
-
-// Summary returns the prompt's values in a phrase, of which at most so many are spelt out.
-func (s Setting) Summary(most int) string {
-	if len(s.Values) == 0 && s.Listed {
-		return "All"
-	}
-	var shown []string
-	for _, value := range s.Values[:min(most, len(s.Values))] {
-		shown = append(shown, s.Show(value))
-	}
-	if more := len(s.Values) - len(shown); more > 0 {
-		return fmt.Sprintf("%s and %d more", strings.Join(shown, ", "), more)
-	}
-	return cmp.Or(strings.Join(shown, ", "), "None")
 }

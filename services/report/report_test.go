@@ -99,7 +99,7 @@ func TestPromptsAndSorting(t *testing.T) {
 }
 
 func TestPromptsOfferOnlyWhatTheReportCanShow(t *testing.T) {
-	s := stack(t, "prompts: {city: {field: city}, item: {field: item}}\nfilters: [region is not null]\nblocks:\n"+
+	s := stack(t, "prompts: {item: {field: item}, city: {field: city}}\nfilters: [region is not null]\nblocks:\n"+
 		"- {type: list, dimensions: [city], filters: [region = 'North']}\n- {type: figure, measures: [count()], filters: [item = 'tent', count() > 0]}")
 	offered := func(params report.Params, search string) []string {
 		choices, err := s.Reports.Choices(t.Context(), reader, s.Object(reader, "/S/R"), "city", params, search)

@@ -24,7 +24,7 @@ func (s *Service) SaveAs(ctx context.Context, who actor.Actor, object content.Ob
 		report.Prompts[i].Default = setting.Values
 	}
 	for i := range report.Blocks {
-		if order, ok := request.Orders[i]; ok && report.Blocks[i].Limit == nil {
+		if order, ok := request.Orders[i]; ok && len(request.Drill) == 0 && report.Blocks[i].Limit == nil {
 			report.Blocks[i].SortFirstBy(order)
 		}
 	}

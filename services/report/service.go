@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"slices"
@@ -14,7 +13,6 @@ import (
 	"almanac/services/answers"
 	"almanac/services/content"
 	"almanac/services/fault"
-	"almanac/services/model"
 	"almanac/services/picture"
 	"almanac/services/query"
 	"almanac/services/render"
@@ -42,6 +40,10 @@ type Request struct {
 	Params Params
 	// Orders sort lists by one of their columns, by the index of the block.
 	Orders map[int]query.Order
+	// Drill is the places clicked, each in the view that the one before led to.
+	Drill []Place
+	// Changed names a prompt that the reader has just set. Later prompts lose the values that no longer fit it.
+	Changed string
 }
 
 // Run is a run of a report.
@@ -59,6 +61,7 @@ type opened struct {
 	Document
 	source   *answers.Source
 	settings []Setting
+	drilling
 }
 
 func (o opened) seesSource() bool { return o.source.Object.Right >= content.View }
@@ -68,6 +71,16 @@ func (s *Service) open(ctx context.Context, who actor.Actor, object content.Obje
 		o.settings, err = o.Settings(o.source.Scope(), params)
 	}
 	return o, err
+}
+
+// drillAll takes the steps of a request.
+func (s *Service) drillAll(o *opened, places []Place) error {
+	for _, place := range places {
+		if err := s.drill(o, place); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // openSource is open without the prompts' settings.
@@ -97,64 +110,6 @@ func (s *Service) optional(ctx context.Context, who actor.Actor, report content.
 	return object, err
 }
 
-// StartPath is Start for the report at a path.
-func (s *Service) StartPath(ctx context.Context, who actor.Actor, path string, request Request) (Run, error) {
-	object, err := s.library.Get(ctx, who, path)
-	if err != nil {
-		return Run{}, err
-	}
-	return s.Start(ctx, who, object, request)
-}
-
-// Start runs a report that the actor has fetched from the library, and returns at once.
-func (s *Service) Start(ctx context.Context, who actor.Actor, object content.Object, request Request) (Run, error) {
-	report, err := s.open(ctx, who, object, request.Params)
-	if err != nil {
-		return Run{}, err
-	}
-	layout := Layout{
-		Title: cmp.Or(report.Title, object.Name), Description: report.Description, Version: object.Version, DataAsOf: report.source.LoadedAt,
-		PageRows: int64(cmp.Or(report.PageRows, DefaultPageRows)), Settings: report.settings, Orders: request.Orders, Paper: report.Paper.Page,
-	}
-	logo, err := s.optional(ctx, who, object, report.Paper.Logo)
-	if layout.Logo = logo.Upload; err != nil {
-		return Run{}, err
-	}
-	if report.source.Object.Kind == model.Kind {
-		permission, err := report.source.Permission()
-		if layout.Permission = &permission; err != nil {
-			return Run{}, fault.New(fault.Invalid, "%w", err)
-		}
-	}
-	asked := make([]*answers.Answer, len(report.Blocks))
-	for i, block := range report.Blocks {
-		part := Part{Type: block.Type, Title: block.Title, Text: block.Text}
-		if block.Type != Text {
-			question := report.Question(block, report.settings)
-			if order, ok := request.Orders[i]; ok {
-				question.Order = &order
-			}
-			if asked[i], err = report.source.Ask(question); err != nil {
-				return Run{}, report.inBlock(i, err)
-			}
-			if part, err = block.part(asked[i].Shape); err != nil {
-				return Run{}, report.inBlock(i, err)
-			}
-			part.Sortable, part.SortedBy, part.Key = asked[i].Sortable, asked[i].SortedBy, asked[i].Key
-			if asked[i].KeepsOrder {
-				clear(part.Sortable)
-			}
-		}
-		layout.Parts = append(layout.Parts, part)
-	}
-	input, err := json.Marshal(layout)
-	if err != nil {
-		return Run{}, err
-	}
-	run, err := s.runs.Start(ctx, who, object.ID, string(input), s.work(layout.Parts, asked))
-	return Run{Run: run, Layout: layout, Report: object}, err
-}
-
 // Get returns one of the actor's runs, for as long as they may view its report.
 func (s *Service) Get(ctx context.Context, who actor.Actor, id string) (Run, error) {
 	record, err := s.runs.Get(ctx, who, id)
@@ -165,7 +120,7 @@ func (s *Service) Get(ctx context.Context, who actor.Actor, id string) (Run, err
 	if run.Report, err = s.library.GetByID(ctx, who, record.ObjectID); err != nil {
 		return Run{}, err
 	}
-	if err = json.Unmarshal([]byte(record.Input), &run.Layout); err == nil && run.Permission != nil {
+	if err = json.Unmarshal([]byte(record.Input), &run.Layout); err == nil && (run.Permission != nil || run.NeedsSource) {
 		run.revoked = !s.isPermitted(ctx, who, run)
 	}
 	return run, err
@@ -177,7 +132,7 @@ func (s *Service) isPermitted(ctx context.Context, who actor.Actor, run Run) boo
 		return false
 	}
 	now, err := report.source.Permission()
-	return err == nil && now == *run.Permission
+	return err == nil && (run.Permission == nil || now == *run.Permission) && (!run.NeedsSource || report.seesSource())
 }
 
 // Wait returns the run once that page can be shown or the run has ended, and at the latest after patience.
@@ -188,10 +143,10 @@ func (s *Service) Wait(ctx context.Context, who actor.Actor, run Run, page int64
 	return run, err
 }
 
-// IsOutdated reports whether the report or its data has changed since the run began.
+// IsOutdated reports whether the report, its model or any of its datasets has changed since the run began.
 func (s *Service) IsOutdated(ctx context.Context, who actor.Actor, run Run) bool {
 	report, err := s.openSource(ctx, who, run.Report)
-	return err != nil || run.Version != run.Report.Version || !run.DataAsOf.Equal(report.source.LoadedAt)
+	return err != nil || run.Version != run.Report.Version || run.Edition != report.source.Edition
 }
 
 // Cancel stops one of the actor's runs.

@@ -27,17 +27,20 @@ func (h head) Rows(from, to int64) table.Rows { return table.RowsOf(h.rows[from:
 
 // work returns what it takes to store every block, or nil if they all are. It first gets what the first page
 // needs, which for a long list is far less than the whole.
-func (s *Service) work(parts []Part, asked []*answers.Answer) runs.Work {
+func (s *Service) work(parts []Part, asked []*answers.Answer, way drilling) runs.Work {
 	var missing []int
 	for i, answer := range asked {
 		if answer != nil && !s.isStored(parts[i], answer) {
 			missing = append(missing, i)
 		}
 	}
-	if len(missing) == 0 {
+	if len(missing)+len(way.guards) == 0 {
 		return nil
 	}
 	return func(ctx context.Context, show func(any)) error {
+		if err := way.guard(ctx); err != nil {
+			return err
+		}
 		heads := early{}
 		for _, i := range missing {
 			var err error

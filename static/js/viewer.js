@@ -21,6 +21,8 @@ function reveal() {
     document.getElementById("rows")?.scrollTo({ top: 0 });
     scrollTo({ top: 0 });
   }
+  // What was clicked to drill has gone, and the keyboard goes on from its rows.
+  if (moved && document.activeElement === document.body) document.getElementById("rows")?.focus({ preventScroll: true });
 }
 
 document.addEventListener("htmx:after:swap", reveal);

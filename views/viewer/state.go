@@ -25,7 +25,8 @@ type State struct {
 	Find string
 }
 
-// ParseState reads a state from an address's query. What it cannot read it leaves at its default.
+// ParseState reads a state from an address's query. What it cannot read it leaves at its default, and the trail then
+// shows how far a drill has got.
 func ParseState(values url.Values) State {
 	state := State{Run: values.Get("run"), Find: strings.TrimSpace(values.Get("find"))}
 	state.Params, state.Orders = report.Params{}, map[int]query.Order{}
@@ -46,6 +47,13 @@ func ParseState(values url.Values) State {
 			state.Orders[block] = query.Order{Column: column, Descending: descending}
 		}
 	}
+	for _, text := range values["drill"] {
+		place, err := report.ParsePlace(text)
+		if err != nil {
+			break
+		}
+		state.Drill = append(state.Drill, place)
+	}
 	return state
 }
 
@@ -61,6 +69,9 @@ func (s State) Values() url.Values {
 	}
 	for block, order := range s.Orders {
 		values.Add("sort", fmt.Sprintf("%d.%d%s", block, order.Column, map[bool]string{true: ".desc"}[order.Descending]))
+	}
+	for _, place := range s.Drill {
+		values.Add("drill", place.String())
 	}
 	for key, value := range map[string]string{"run": s.Run, "find": s.Find, "page": number(s.Page), "row": number(s.Row)} {
 		if value != "" {
@@ -91,5 +102,5 @@ func (s State) onPage(page int64) State {
 
 // Afresh returns the state of a new run of the same request.
 func (s State) Afresh() State {
-	return State{Request: report.Request{Params: maps.Clone(s.Params), Orders: maps.Clone(s.Orders)}}
+	return State{Request: report.Request{Params: maps.Clone(s.Params), Orders: maps.Clone(s.Orders), Drill: s.Drill}}
 }

@@ -3,6 +3,7 @@ package viewer
 
 import (
 	"fmt"
+	"hash/crc32"
 	"maps"
 	"net/url"
 
@@ -30,6 +31,8 @@ type View struct {
 	// Rerun is true when the run that was asked for had expired, and Shifted when the new one has other rows.
 	Rerun, Shifted bool
 	MaySaveAs      bool
+	// Asking is true while a required prompt has no value. There is then no run, and Current has only a layout.
+	Asking bool
 	// Pending repeats the request that is waiting for the run.
 	Pending url.Values
 }
@@ -61,6 +64,19 @@ func (v View) without(prompt string) url.Values {
 	return v.restart(func(state *State) { state.Params[prompt] = nil })
 }
 
+// backTo returns the state after only the first steps of the drill.
+func (v View) backTo(steps int) State {
+	return State{Request: report.Request{Params: v.Params, Drill: v.Drill[:steps]}}
+}
+
+// promptID changes with the run, so that a new one closes the prompt's panel and a new page leaves it as it is.
+func (v View) promptID(index int) string {
+	if v.Asking {
+		return fmt.Sprintf("prompt-%d-%x", index, crc32.ChecksumIEEE([]byte(v.Values().Encode())))
+	}
+	return fmt.Sprintf("prompt-%d-%s", index, v.Run)
+}
+
 // blocks returns those that are on the page.
 func (v View) blocks() (blocks []block.Block) {
 	for i, section := range v.Shown.Sections {
@@ -70,6 +86,7 @@ func (v View) blocks() (blocks []block.Block) {
 		part := v.Current.Parts[i]
 		blocks = append(blocks, block.Block{
 			ID: fmt.Sprint("block-", i), Presented: section.Presented, SortedBy: part.SortedBy, Focus: int(v.Row - section.Position), Sought: v.Find,
+			Drill: block.Drill{Leads: part.Leads, Form: "drill", Block: i},
 			Sort: func(order query.Order) templ.Attributes {
 				if !part.Sortable[order.Column] {
 					return nil

@@ -48,5 +48,5 @@ func (h Handlers) choices(w http.ResponseWriter, r *http.Request, object content
 	if err != nil {
 		return err
 	}
-	return web.Render(w, r, http.StatusOK, viewer.Choices(choices, true))
+	return web.Render(w, r, http.StatusOK, viewer.Choices(choices, r.FormValue("search") != ""))
 }

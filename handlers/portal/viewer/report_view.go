@@ -1,6 +1,7 @@
 package viewer
 
 import (
+	"errors"
 	"maps"
 	"net/http"
 	"time"
@@ -17,7 +18,7 @@ const patience = time.Second
 
 // Page serves a report's own page.
 func (h Handlers) Page(w http.ResponseWriter, r *http.Request, object content.Object) error {
-	view, err := h.show(r, object)
+	view, err := h.show(r, object, stateOf(r))
 	if err != nil {
 		return web.RenderForm(w, r, err, viewer.Broken(object, r.URL.RawQuery != "", err))
 	}
@@ -26,13 +27,34 @@ func (h Handlers) Page(w http.ResponseWriter, r *http.Request, object content.Ob
 }
 
 func (h Handlers) view(w http.ResponseWriter, r *http.Request, object content.Object) error {
-	view, err := h.show(r, object)
+	return h.viewAt(w, r, object, stateOf(r))
+}
+
+// drill follows a click on a value or a number.
+func (h Handlers) drill(w http.ResponseWriter, r *http.Request, object content.Object) error {
+	place, err := report.ParsePlace(r.FormValue("at"))
+	if err != nil {
+		return err
+	}
+	target, request, err := h.Reports.Follow(r.Context(), web.Actor(r), object, stateOf(r).Request, place)
+	switch state := (viewer.State{Request: request}); {
+	case err != nil:
+		return err
+	case target.ID != object.ID:
+		return web.Redirect(w, r, state.At(library.URL(target)))
+	default:
+		return h.viewAt(w, r, object, state)
+	}
+}
+
+func (h Handlers) viewAt(w http.ResponseWriter, r *http.Request, object content.Object, state viewer.State) error {
+	view, err := h.show(r, object, state)
 	if err != nil {
 		return err
 	}
 	// A first page's address names no run, so that a bookmark of it always has the latest data.
 	place := view.State
-	if view.Shown != nil && place.Page == 1 && place.Row == 0 && place.Find == "" {
+	if (view.Shown != nil || view.Asking) && place.Page == 1 && place.Row == 0 && place.Find == "" {
 		place = place.Afresh()
 	}
 	history := "HX-Push-Url"
@@ -51,11 +73,10 @@ func (h Handlers) cancel(w http.ResponseWriter, r *http.Request, object content.
 }
 
 // show works out all that the viewer shows for a request.
-func (h Handlers) show(r *http.Request, object content.Object) (viewer.View, error) {
+func (h Handlers) show(r *http.Request, object content.Object, state viewer.State) (viewer.View, error) {
 	if earlier := r.FormValue("replaces"); earlier != "" {
 		_, _ = h.Reports.Cancel(r.Context(), web.Actor(r), earlier) // only to spare the engine
 	}
-	state := stateOf(r)
 	state.Page = max(state.Page, 1)
 	seeking, needed := state.Find != "" && r.Form.Has("seek"), state.Page
 	if seeking {
@@ -64,6 +85,10 @@ func (h Handlers) show(r *http.Request, object content.Object) (viewer.View, err
 		state.Row = 0
 	}
 	view, output, err := h.open(r, object, state, needed, patience)
+	if unanswered, ok := errors.AsType[*report.Unanswered](err); ok {
+		view.Asking, view.Current.Layout, view.Request = true, unanswered.Layout, unanswered.Request()
+		return view, nil
+	}
 	if err != nil || output == nil {
 		view.Pending = view.Values()
 		maps.Copy(view.Pending, map[string][]string{"seek": r.Form["seek"], "found": r.Form["found"], "waiting": {"1"}})

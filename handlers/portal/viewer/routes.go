@@ -18,6 +18,7 @@ type Handlers struct {
 // Routes adds the viewer's actions. A report's own page is Page, which the library calls.
 func (h Handlers) Routes(r chi.Router) {
 	r.Get("/reports/{id}/view", web.HandleObject(h.Library, h.view))
+	r.Get("/reports/{id}/drill", web.HandleObject(h.Library, h.drill))
 	r.Get("/reports/{id}/pager", web.HandleObject(h.Library, h.pager))
 	r.Get("/reports/{id}/groups", web.HandleObject(h.Library, h.groups))
 	r.Get("/reports/{id}/choices", web.HandleObject(h.Library, h.choices))

@@ -16,6 +16,7 @@ import (
 func stateOf(r *http.Request) viewer.State {
 	state := viewer.ParseState(r.Form)
 	name := r.FormValue("prompt")
+	state.Changed = name
 	if low, high := r.FormValue("from"), r.FormValue("to"); low+high != "" {
 		state.Params[name] = append(state.Params[name], low+query.RangeMark+high)
 	} else if periods := r.Form["period"]; periods != nil { // such as "last month", which typed dates replace

@@ -1,0 +1,129 @@
+package report
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"almanac/services/actor"
+	"almanac/services/answers"
+	"almanac/services/content"
+	"almanac/services/fault"
+	"almanac/services/model"
+	"almanac/services/query"
+)
+
+// Unanswered is why a report did not start: a required prompt has no value. Its Layout has no parts.
+type Unanswered struct{ Layout }
+
+func (u *Unanswered) Error() string {
+	var names []string
+	for _, setting := range u.Settings {
+		if setting.IsMissing() {
+			names = append(names, fmt.Sprintf("%q", setting.Name))
+		}
+	}
+	if len(names) == 1 {
+		return "this report needs a value for its prompt " + names[0]
+	}
+	return "this report needs values for its prompts " + strings.Join(names, ", ")
+}
+
+// StartPath is Start for the report at a path.
+func (s *Service) StartPath(ctx context.Context, who actor.Actor, path string, request Request) (Run, error) {
+	object, err := s.library.Get(ctx, who, path)
+	if err != nil {
+		return Run{}, err
+	}
+	return s.Start(ctx, who, object, request)
+}
+
+// Start runs a report that the actor has fetched from the library, and returns without waiting for its rows.
+func (s *Service) Start(ctx context.Context, who actor.Actor, object content.Object, request Request) (Run, error) {
+	report, err := s.open(ctx, who, object, request.Params)
+	if err != nil {
+		return Run{}, err
+	}
+	layout, err := s.frame(ctx, who, object, &report, request)
+	if err != nil {
+		return Run{}, err
+	}
+	if slices.ContainsFunc(report.settings, Setting.IsMissing) {
+		return Run{}, fault.New(fault.Invalid, "%w", &Unanswered{layout})
+	}
+	asked := make([]*answers.Answer, len(report.Blocks))
+	layout.Parts = make([]Part, len(report.Blocks))
+	for i, block := range report.Blocks {
+		var order *query.Order
+		if own, ok := request.Orders[i]; ok {
+			order = &own
+		}
+		target, err := s.optional(ctx, who, object, block.Drill.Report)
+		if err != nil {
+			return Run{}, err
+		}
+		if layout.Parts[i], asked[i], err = report.plan(block, order, target); err != nil {
+			return Run{}, report.inBlock(i, err)
+		}
+	}
+	input, err := json.Marshal(layout)
+	if err != nil {
+		return Run{}, err
+	}
+	run, err := s.runs.Start(ctx, who, object.ID, string(input), s.work(layout.Parts, asked, report.drilling))
+	return Run{Run: run, Layout: layout, Report: object}, err
+}
+
+// frame applies a request to the report, and returns all of the layout but its parts.
+func (s *Service) frame(ctx context.Context, who actor.Actor, object content.Object, report *opened, request Request) (Layout, error) {
+	dropped, err := report.dropStale(ctx, request.Changed)
+	if err == nil {
+		err = s.drillAll(report, request.Drill)
+	}
+	if err != nil {
+		return Layout{}, err
+	}
+	layout := Layout{
+		Title: cmp.Or(report.Title, object.Name), Description: report.Description, Version: object.Version,
+		DataAsOf: report.source.LoadedAt, Edition: report.source.Edition, PageRows: int64(cmp.Or(report.PageRows, DefaultPageRows)),
+		Settings: report.settings, Dropped: dropped, Orders: request.Orders, Paper: report.Paper.Page,
+		Drill: request.Drill, Trail: report.trail, NeedsSource: report.needsSource,
+	}
+	if len(request.Drill) > 0 {
+		layout.Description = ""
+	}
+	if report.source.Object.Kind == model.Kind {
+		permission, err := report.source.Permission()
+		if layout.Permission = &permission; err != nil {
+			return Layout{}, fault.New(fault.Invalid, "%w", err)
+		}
+	}
+	logo, err := s.optional(ctx, who, object, report.Paper.Logo)
+	layout.Logo = logo.Upload
+	return layout, err
+}
+
+// plan returns a block's part, and the answer that gives its rows. A text block has none.
+func (o opened) plan(block Block, order *query.Order, target content.Object) (Part, *answers.Answer, error) {
+	if block.Type == Text {
+		return Part{Type: Text, Title: block.Title, Text: block.Text}, nil, nil
+	}
+	question := o.question(block)
+	question.Order = order
+	answer, err := o.source.Ask(question)
+	if err != nil {
+		return Part{}, nil, err
+	}
+	if o.behind != nil { // the block only chose the rows
+		block = Block{Type: List}
+	}
+	part, err := block.part(answer.Shape)
+	part.Sortable, part.SortedBy, part.Key, part.Leads = answer.Sortable, answer.SortedBy, answer.Key, o.leads(block, answer, target)
+	if answer.KeepsOrder {
+		clear(part.Sortable)
+	}
+	return part, answer, err
+}
