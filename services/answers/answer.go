@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"strconv"
 
+	"almanac/services/answers/stored"
 	"almanac/services/query"
 	"almanac/services/table"
 )
@@ -109,6 +110,14 @@ func (a *Answer) Store(ctx context.Context) error {
 		defer a.service.sorts.Release(1)
 	}
 	return a.service.shelf.Put(a.Key, a.Stream(ctx))
+}
+
+// Open stores the rows unless they are, and opens them. Close the result after use.
+func (a *Answer) Open(ctx context.Context) (*stored.Result, error) {
+	if err := a.Store(ctx); err != nil {
+		return nil, err
+	}
+	return a.service.Stored(a.Key)
 }
 
 func (a *Answer) isLarge(ctx context.Context) (bool, error) {

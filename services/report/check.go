@@ -11,7 +11,8 @@ import (
 	"almanac/services/query"
 )
 
-func (d Document) check(schema query.Source) error {
+// Check reports what is wrong with the report on that source. It plans every block, and runs none.
+func (d Document) Check(schema query.Source) error {
 	schema.Policies = nil // they choose rows, and make no question wrong
 	switch {
 	case len(d.Blocks) == 0:

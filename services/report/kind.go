@@ -75,10 +75,10 @@ func (s *Service) Prepare(_ context.Context, draft content.Draft) (content.Prepa
 		return content.Prepared{}, err
 	}
 	saved := state{SourceName: source.Name}
-	if err = d.check(schema); err != nil && draft.Previous != nil && source.Kind == dataset.Kind {
+	if err = d.Check(schema); err != nil && draft.Previous != nil && source.Kind == dataset.Kind {
 		saved = stateOf(*draft.Previous)
 		schema.Tables[0].Alias = saved.SourceName
-		err = d.check(schema)
+		err = d.Check(schema)
 	}
 	if err == nil {
 		err = d.checkReferenced(schema.Scope, draft.Referenced)
