@@ -17,6 +17,7 @@ import (
 	"almanac/handlers"
 	"almanac/handlers/api"
 	"almanac/handlers/portal/data"
+	"almanac/handlers/portal/images"
 	"almanac/handlers/portal/library"
 	"almanac/handlers/portal/people"
 	"almanac/handlers/portal/studio"
@@ -95,14 +96,15 @@ func (c *ServeCmd) newHandler(n *node, s stores, publicURL *url.URL) (http.Handl
 	auth := web.NewAuth(n.people, s.Shared, publicURL, c.TrustedProxy, s.SecretKey)
 	peoplePages := people.Handlers{People: n.people, Auth: auth, PublicURL: publicURL.String()}
 	dataPages := data.Handlers{Datasets: n.datasets, Library: n.library, Answers: n.answers}
+	imagePages := images.Handlers{Library: n.library, Pictures: n.pictures}
 	viewerPages := viewer.Handlers{Library: n.library, Reports: n.reports}
 	studioPages := studio.Handlers{Library: n.library, Answers: n.answers}
 	libraryPages := library.Handlers{Library: n.library, People: n.people, Pages: map[string]web.ObjectHandler{
-		dataset.Kind: dataPages.Page, report.Kind: viewerPages.Page,
+		dataset.Kind: dataPages.Page, report.Kind: viewerPages.Page, picture.Kind: imagePages.Page,
 	}}
 	return handlers.Site{
 		Guard: guard, Auth: auth, Check: s.check, Public: peoplePages.PublicRoutes,
-		Portal: []func(chi.Router){peoplePages.Routes, libraryPages.Routes, dataPages.Routes, viewerPages.Routes, studioPages.Routes},
+		Portal: []func(chi.Router){peoplePages.Routes, libraryPages.Routes, dataPages.Routes, viewerPages.Routes, imagePages.Routes, studioPages.Routes},
 		API:    api.Handlers{Identity: n.people, Library: n.library, Answers: n.answers, Reports: n.reports},
 	}.Router(), nil
 }
