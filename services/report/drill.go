@@ -87,7 +87,6 @@ func (o *opened) drillDown(block Block, answer *answers.Answer, place Place) err
 		matches = append(matches, query.Match{Field: block.Shown()[dimension].Formula, Value: value})
 		titles = append(titles, answer.Shape.Columns[dimension].Title())
 	}
-	lower.Title = "" // it may name the level that has gone
 	o.Blocks, o.matches, o.needsSource = []Block{lower}, append(o.matches, matches), o.needsSource || !block.Drill.Down
 	text, err := place.text(answer.Shape)
 	o.trail = append(o.trail, Step{strings.Join(titles, ", "), text})

@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"strings"
 
 	"almanac/services/chart"
 	"almanac/services/fault"
@@ -111,4 +112,13 @@ func (p *Presented) begin(part Part, result table.Result) error {
 	}
 	p.Chart = &drawn
 	return err
+}
+
+// Caption says what a result has: "Revenue by Country and Year".
+func Caption(shape table.Shape) string {
+	var titles []string
+	for _, column := range shape.Columns {
+		titles = append(titles, column.Title())
+	}
+	return strings.Join(titles[shape.Dimensions:], ", ") + " by " + strings.Join(titles[:shape.Dimensions], " and ")
 }

@@ -41,5 +41,5 @@ on("click", "[data-drill] .chart a[data-place]", (point, event) => {
   menu.showPopover();
   menu.style.left = `${Math.max(8, Math.min(x, innerWidth - menu.offsetWidth - 8))}px`;
   menu.style.top = `${Math.max(8, Math.min(y, innerHeight - menu.offsetHeight - 8))}px`;
-  ways[0].focus();
+  menu.focus(); // not its first item, which the same press of Enter could choose
 });

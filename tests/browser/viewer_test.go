@@ -1,6 +1,7 @@
 package browser_test
 
 import (
+	"errors"
 	"fmt"
 	"image"
 	"image/color"
@@ -71,16 +72,16 @@ func TestDrillingInTheViewer(t *testing.T) {
 	p.Click("Europe")
 	p.WaitText("Region: Europe", "Germany total")
 	p.Click("Q2 2026")
-	p.WaitText("Quarter of Date: Q2 2026", "Apr 2026")
+	p.WaitText("Quarter of date: Q2 2026", "Apr 2026")
 	p.Look("viewer-drilled")
 	number := p.Texts("#block-0 tr.detail td > button")[0]
 	p.ClickOn("#block-0 tr.detail td > button")
-	p.WaitText("Rows behind Takings: France, Alder Outfitters, Apr 2026")
+	p.WaitText("Rows behind Takings: France, <b>Peak</b> Supply, Apr 2026")
 	wantText(t, p.Texts("tr.grand")[0], number)
 	p.Look("viewer-detail")
 	p.Go(p.Address())
 	p.Click("Export")
-	if csv, _ := os.ReadFile(p.Download("CSV")); strings.Count(string(csv), "France,Alder Outfitters") != len(p.Texts("tr.detail")) {
+	if csv, _ := os.ReadFile(p.Download("CSV")); strings.Count(string(csv), "France,<b>Peak</b> Supply") != len(p.Texts("tr.detail")) {
 		t.Errorf("the CSV is not the rows on screen: %s", csv)
 	}
 	p.Click("Region: Europe")
@@ -102,8 +103,8 @@ func TestDrillingInTheViewer(t *testing.T) {
 	browser.Eval[bool](p, `document.querySelector("#block-2 summary").focus(), true`)
 	p.Press(kb.Enter + kb.Tab + kb.Tab + kb.Enter)
 	p.WaitText("Drill down from Region to Country", "Show the rows behind it")
-	p.Press(kb.Enter)
-	p.WaitText("Region: Asia")
+	p.Press(kb.ArrowDown + kb.Enter)
+	p.WaitText("Region: Asia", "Takings by Country")
 	p.WaitUntil(`document.querySelector("chart-plot").dataset.chart.includes("Korea") && document.activeElement.closest("#rows")`)
 	p.ClickOn("#trail a")
 

@@ -17,7 +17,6 @@ package block
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/a-h/templ"
 
@@ -72,11 +71,7 @@ func (b Block) caption() string {
 	if b.Table.Pivot == nil || b.Table.Pivot.Measures > 1 || b.Chart != nil {
 		return ""
 	}
-	var by []string
-	for _, column := range b.Shape.Columns[:b.Shape.Dimensions] {
-		by = append(by, column.Title())
-	}
-	return b.Shape.Columns[b.Shape.Dimensions].Title() + " by " + strings.Join(by, " and ")
+	return report.Caption(b.Shape)
 }
 
 // way is one of the places that a click on a chart's point can lead to.

@@ -220,7 +220,7 @@ func drawing(b Block) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if ways := b.ways(); len(ways) > 0 {
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 15, "<div class=\"menu ways\" popover><p class=\"menu-heading\"></p>")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 15, "<div class=\"menu ways\" popover tabindex=\"-1\"><p class=\"menu-heading\"></p>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
