@@ -103,6 +103,13 @@ func (s *Service) optional(ctx context.Context, who actor.Actor, report content.
 	if id == "" {
 		return content.Object{}, nil
 	}
+	if report.Kind != Kind { // an unsaved report lends no rights
+		object, err := s.library.GetByID(ctx, who, id)
+		if fault.Is(err, fault.NotFound) {
+			return content.Object{}, nil
+		}
+		return object, err
+	}
 	object, err := s.library.Referenced(ctx, who, report, id)
 	if fault.Is(err, fault.Gone) {
 		return content.Object{}, nil
@@ -127,7 +134,13 @@ func (s *Service) Get(ctx context.Context, who actor.Actor, id string) (Run, err
 }
 
 func (s *Service) isPermitted(ctx context.Context, who actor.Actor, run Run) bool {
-	report, err := s.openSource(ctx, who, run.Report)
+	var report opened
+	var err error
+	if run.Report.Kind == Kind {
+		report, err = s.openSource(ctx, who, run.Report)
+	} else { // it was not saved
+		report.source, err = s.answers.OpenByID(ctx, who, run.Report.ID)
+	}
 	if err != nil {
 		return false
 	}

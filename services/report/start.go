@@ -13,6 +13,7 @@ import (
 	"almanac/services/content"
 	"almanac/services/fault"
 	"almanac/services/model"
+	"almanac/services/picture"
 	"almanac/services/query"
 )
 
@@ -47,6 +48,26 @@ func (s *Service) Start(ctx context.Context, who actor.Actor, object content.Obj
 	if err != nil {
 		return Run{}, err
 	}
+	return s.start(ctx, who, object, report, request)
+}
+
+// StartUnsaved runs a document, whose references are bare ids, on a source that the actor has opened. Its prompts have
+// their defaults, and none is required. The run's Report is that source.
+func (s *Service) StartUnsaved(ctx context.Context, who actor.Actor, source *answers.Source, document Document) (_ Run, err error) {
+	report := opened{Document: document, source: source}
+	if err = document.Check(source.Schema()); err != nil {
+		return Run{}, fault.New(fault.Invalid, "%w", err)
+	}
+	if report.settings, err = document.Settings(source.Scope(), nil); err != nil {
+		return Run{}, err
+	}
+	for i := range report.settings {
+		report.settings[i].Required = false
+	}
+	return s.start(ctx, who, source.Object, report, Request{})
+}
+
+func (s *Service) start(ctx context.Context, who actor.Actor, object content.Object, report opened, request Request) (Run, error) {
 	layout, err := s.frame(ctx, who, object, &report, request)
 	if err != nil {
 		return Run{}, err
@@ -102,7 +123,9 @@ func (s *Service) frame(ctx context.Context, who actor.Actor, object content.Obj
 		}
 	}
 	logo, err := s.optional(ctx, who, object, report.Paper.Logo)
-	layout.Logo = logo.Upload
+	if logo.Kind == picture.Kind {
+		layout.Logo = logo.Upload
+	}
 	return layout, err
 }
 
