@@ -98,7 +98,7 @@ func (c *ServeCmd) newHandler(n *node, s stores, publicURL *url.URL) (http.Handl
 	dataPages := data.Handlers{Datasets: n.datasets, Library: n.library, Answers: n.answers}
 	imagePages := images.Handlers{Library: n.library, Pictures: n.pictures}
 	viewerPages := viewer.Handlers{Library: n.library, Reports: n.reports}
-	studioPages := studio.Handlers{Library: n.library, Answers: n.answers}
+	studioPages := studio.Handlers{Library: n.library, Answers: n.answers, Reports: n.reports}
 	libraryPages := library.Handlers{Library: n.library, People: n.people, Pages: map[string]web.ObjectHandler{
 		dataset.Kind: dataPages.Page, report.Kind: viewerPages.Page, picture.Kind: imagePages.Page,
 	}}

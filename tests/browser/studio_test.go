@@ -1,11 +1,13 @@
 package browser_test
 
 import (
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/chromedp/kb"
+
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -36,10 +38,10 @@ func TestTheMainJob(t *testing.T) {
 	p.Look("studio-empty")
 	p.Click("Add every field")
 	p.WaitText("$180,450.00")
-	p.ClickOn("[popovertarget=columns-2]")
+	openPill(p, "Region")
 	p.Click("Group by this")
 	p.WaitText("Americas total")
-	p.Look("studio")
+	p.Look("studio-list")
 	p.Click("Save")
 	p.Click("Save")
 
@@ -69,101 +71,202 @@ func TestTheMainJob(t *testing.T) {
 	}
 }
 
-func TestEditingInTheStudio(t *testing.T) {
-	node := withOrders(t)
-	p := browser.SignedIn(t, node, app.Admin)
-	p.Go("/library/Sales/Orders by region")
-	p.Click("Edit")
-	p.WaitText("Canada total", "More rows")
-
-	// Two clicks, the second before the first is answered.
-	browser.Eval[bool](p, `["Order", "Date"].map((name) => document.querySelector("[data-name=" + name + "] .field-name").click()), true`)
-	p.Click("Summary")
-	p.WaitNoText("More rows")
-	if got := p.Texts(".grid thead th"); !slices.Equal(got, []string{"Customer", "Quantity", "Revenue"}) {
-		t.Errorf("the columns are %q", got)
-	}
-
-	p.Click("New calculation")
-	p.Fill("Name", "Per unit")
-	p.Fill("Formula", "sum(Revenu) / sum(Quantity)")
-	p.Choose("Format", "currency")
-	p.Fill("Currency", "eur")
-	p.Click("Apply")
-	p.WaitText("did you mean Revenue?")
-	p.Look("studio-formula")
-	p.Fill("Formula", "sum(Revenue) / count()")
-	p.Click("Apply")
-	p.WaitText("€300.75")
-
-	p.Click("Add a filter")
-	p.ClickOn("#filter-fields > :nth-child(5)")
-	p.WaitText("Filter by Region")
-	p.Fill("Value", "Europe")
-	p.Click("Apply")
-	p.WaitText("Region = 'Europe'")
-	p.WaitNoText("Americas")
-
-	node.Apply(map[string]string{"Sales/Orders by region.yaml": ordersReport + "title: Theirs"})
-	p.Click("Save")
-	p.WaitText("Not saved", "Your changes are still here")
-	p.Screenshot("studio-conflict")
-	p.Click("Save as a new report")
-	p.Fill("Name", "Mine")
-	p.Click("Save")
-	p.WaitText("Saved Mine", "Per unit", "10 rows")
-
-	p.Click("Edit")
-	p.Click("Settings")
-	p.Fill("Title", "Best in Europe")
-	p.Fill("Only the first rows", "2")
-	p.Click("Apply")
-	p.WaitNoText("Germany")
-	p.Click("Save")
-	p.WaitText("Best in Europe", "2 rows", "$60,150.00")
-}
-
-func TestMendingAReportInTheStudio(t *testing.T) {
-	node := withOrders(t)
-	node.Apply(map[string]string{
-		"Sales/Orders by region.yaml": ordersReport + "- {type: figure, measures: [sum(Quantity)]}",
-		"Sales/newer.csv":             strings.Replace(orderBook(), "Quantity", "Units", 1),
-	})
-	p := browser.SignedIn(t, node, app.Admin)
-	p.Go("/library/Sales/orders")
-	p.ClickOn("[popovertarget=object-menu]")
-	p.Click("Delete")
-	p.ClickOn("dialog[open] button.danger")
-	p.WaitText("newer")
-	p.Go("/library/Sales/Orders by region")
-	p.Click("Edit")
-	p.WaitText("move the report to another dataset")
-	p.Click("newer")
-	p.WaitText(`there is no column "Quantity"`)
-	p.WaitFor("#shelf-Totals .broken")
-	p.Look("studio-broken")
-	p.Click("Remove sum(Quantity)")
-	p.WaitText("$180,450.00")
-	p.WaitUntil(`document.activeElement.closest("#shelf-Totals")`)
-	p.ClickOn("#shelf-Prompts [title='Label and default']")
-	p.Fill("Opens with", "Europe")
-	p.Click("Apply")
-	p.WaitText("$60,150.00", "the prompts' defaults apply")
-	p.Look("studio-blocks")
-	p.Click("Figure 2")
-	p.WaitText(`there is no column "Quantity"`)
-	p.Click("Remove this block")
-	p.WaitNoText("Figure 2")
-	p.Click("Save")
-	p.WaitText("Saved Orders by region", "200 rows")
-}
-
 func TestTheStudioSuggestsAReport(t *testing.T) {
 	p := browser.SignedIn(t, withOrders(t), app.Admin)
 	p.Click("Query Studio")
 	p.Look("studio-start")
 	p.Click("orders")
 	p.Click("Suggest a report")
-	p.WaitText("totals are computed from all the rows")
+	p.WaitText("totals are computed from the detail rows")
 	p.Screenshot("studio-suggested")
+}
+
+func TestBuildingACrosstabWithAChart(t *testing.T) {
+	node := withShop(t)
+	p := studioOn(t, node, app.Admin)
+	if got := strings.Join(p.Texts("#fields h2"), ", "); got != "Orders, Customers, Products, Places, Measures" {
+		t.Errorf("the fields are under %s", got)
+	}
+	p.WaitNoText("Secret")
+	p.Fill("Find a field", "regi")
+	p.WaitNoText("Category")
+	p.Press(kb.Enter)
+	p.Fill("Find a field", "")
+	p.Click("Revenue")
+	p.WaitText("Revenue by region", shopTotal)
+	drag(p, field("product.category"), "#shelf-columns")
+	p.WaitFor(".crosstab")
+	p.Click("Chart")
+	p.Click("Bar")
+	p.WaitFor("chart-plot canvas")
+	p.Click("Add to Filters")
+	p.Click("Order date")
+	p.Choose("Keep the rows where it", "is between")
+	setValue(p, "#field-range-0", "2025-01-01")
+	p.Click("Apply")
+	p.WaitText("Order date from 1 Jan 2025", "Revenue by region and category")
+	wantShelves(t, p, "Region | Category | Revenue")
+	wantText(t, p.Texts(".grid tbody tr")[0], "Americas $3,000 $3,600 $6,600")
+	p.Look("studio")
+
+	// Undo and redo, by button and by key, outlast a reload.
+	p.Click("Undo")
+	p.WaitNoText("from 1 Jan 2025")
+	browser.Call(p, page.Reload, page.ReloadParams{})
+	p.WaitFor("#redo[aria-disabled=false]")
+	pressCtrl(p, "z")
+	p.WaitUntil(`!document.querySelector("chart-plot")`)
+	pressCtrl(p, "y")
+	p.WaitFor("chart-plot canvas")
+
+	// What cannot be says why beside its cause, and nothing is lost.
+	drag(p, "#pill-values-0", "#shelf-rows")
+	p.WaitFor("#shelf-rows .field-error")
+	wantText(t, p.Texts("#shelf-rows")[0], "Revenue sums up many rows")
+	p.Click("Bar")
+	p.Click("Scatter")
+	p.WaitText("two measures for x and y", shopTotal)
+	p.Click("Figures")
+	p.WaitText("set aside", shopTotal)
+	p.Screenshot("studio-figures")
+	p.Click("Crosstab")
+	wantShelves(t, p, "Region | Category | Revenue")
+	drag(p, "#pill-columns-0", "#pill-rows-0")
+	wantShelves(t, p, "Category, Region |  | Revenue")
+	openPill(p, "Category")
+	p.Click("To Columns")
+	p.Click("Chart")
+	p.Click("Area")
+	p.Click("Area")
+	p.Click("Stacked")
+
+	p.Click("SQL")
+	p.WaitText("GROUPING SETS")
+	if sql := p.Texts("#sql")[0]; strings.Contains(sql, "parquet") || strings.Contains(sql, node.DataDir) {
+		t.Errorf("the SQL names files: %s", sql)
+	}
+	p.Screenshot("studio-sql")
+	p.Click("Close")
+	p.Click("Export")
+	csv, _ := os.ReadFile(p.Download("CSV"))
+	wantText(t, string(csv), "Americas,Packs,6000.00")
+	p.Click("Save")
+	p.Click("Save")
+	p.WaitText("Saved Revenue by region and category", shopTotal)
+	p.WaitFor("chart-plot canvas")
+}
+
+func TestPillMenus(t *testing.T) {
+	p := studioOn(t, withShop(t), app.Admin)
+	// Two clicks, the second before the first is answered.
+	browser.Eval[bool](p, `["order.date", "revenue"].map((name) => document.querySelector("[data-field='" + name + "']").click()), true`)
+	p.WaitText("Jan 2024", shopTotal)
+	openPill(p, "Month of order date")
+	p.Screenshot("studio-grain")
+	p.Click("Year")
+	p.WaitNoText("Jan 2024")
+	openPill(p, "Revenue")
+	p.Click("Add a calculation")
+	p.Screenshot("studio-quick")
+	p.Click("% change on last year")
+	p.WaitText("Revenue, % change on last year")
+	wantText(t, p.Texts(".grid tbody tr")[1], "2025 $13,200 0.0%")
+	p.Click("Remove Year of order date")
+	p.WaitFor("#shelf-values .broken")
+	p.WaitText("group by its date or filter on it")
+	p.Look("studio-broken")
+	p.Click("Remove Revenue, % change on last year")
+	p.WaitUntil(`document.activeElement.closest("#shelf-values")`)
+
+	p.Click("Country")
+	openPill(p, "Country")
+	p.Click("Top values…")
+	p.Fill("How many", "none")
+	p.Click("Apply")
+	p.WaitText("whole number from 1")
+	p.Fill("How many", "2")
+	p.Click("Apply")
+	p.WaitText("All others $13,200")
+
+	p.Click("New calculation")
+	p.Fill("Name", "Per order")
+	p.Fill("Formula", "revenu / count(order)")
+	p.Choose("Format", "currency")
+	p.Fill("Currency", "eur")
+	p.Click("Apply")
+	p.WaitText("did you mean revenue?")
+	p.Look("studio-formula")
+	p.Fill("Formula", "revenue / count(order)")
+	p.Click("Apply")
+	p.WaitText("€110.00")
+	openPill(p, "Revenue")
+	p.Click("Colours and bars…")
+	p.Click("Draw a data bar in each cell")
+	p.Choose("Colour", "Green")
+	p.Fill("If above", "lots")
+	p.Click("Apply")
+	p.WaitText("is not a number")
+	p.Look("studio-styles")
+	p.Fill("If above", "10000")
+	p.Click("Apply")
+	p.WaitFor(".grid .tint-green .bar")
+}
+
+func TestFiltersFitTheirTypeAndKeepToTheRowsAllowed(t *testing.T) {
+	node := withShop(t)
+	node.AddUser("rep", "Reps")
+	p := studioOn(t, node, "rep")
+	p.Phone()
+	p.Click("Add to Rows")
+	p.Click("Customer")
+	p.Click("Add to Values")
+	p.Screenshot("studio-picker-phone")
+	p.Click("Revenue")
+	p.WaitText("Total $13,200")
+	p.Desktop()
+
+	drag(p, field("customer.name"), "#shelf-filters")
+	p.WaitText("Filter by Customer")
+	p.WaitFor("#value-list [name=list]")
+	if got := strings.Join(p.Texts("#value-list label"), "; "); got != "<b>Peak</b>; O'Neill; (blank)" {
+		t.Errorf("the values are %s", got)
+	}
+	p.Click("Apply")
+	p.WaitText("Tick at least one value")
+	p.Click("O'Neill")
+	p.Fill("Find a value", "pea")
+	p.WaitUntil(`document.querySelector("#value-list input").checked`)
+	p.Look("studio-filter")
+	p.Click("Apply")
+	p.WaitText("Customer O'Neill", "O'Neill $6,600 Total $6,600")
+
+	p.Click("Customer O'Neill")
+	p.WaitFor("#value-list :checked")
+	p.Choose("Keep the rows where it", "is not one of")
+	p.Click("Apply")
+	p.WaitText("Customer not O'Neill", "<b>Peak</b> $6,600 Total $6,600")
+
+	openPill(p, "Revenue")
+	p.Click("Filter…")
+	p.Fill("From", "1000000")
+	p.Click("Apply")
+	p.WaitText("No rows")
+	p.Click("Remove the filter Revenue")
+	drag(p, field("order.date"), "#shelf-filters")
+	p.Choose("Period", "Another period")
+	p.Fill("Which period", "last blue moon")
+	p.Click("Apply")
+	p.WaitText("no period")
+	p.Fill("Which period", "last 99 years")
+	p.Click("Apply")
+	p.WaitText("Order date Last 99 years", "<b>Peak</b> $6,600 Total $6,600")
+
+	p.Click("SQL")
+	p.WaitText("row policies also apply")
+	p.WaitNoText("Europe")
+	p.Click("Close")
+	p.Click("Export")
+	if csv, _ := os.ReadFile(p.Download("CSV")); !strings.HasSuffix(string(csv), "revenue\r\n<b>Peak</b>,6600.00\r\n") {
+		t.Errorf("the export is %q", csv)
+	}
 }

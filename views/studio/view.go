@@ -1,21 +1,16 @@
-// Package studio draws Query Studio: a dataset's fields, the shelves of a list, and its preview.
+// Package studio draws Query Studio: a source's fields, the shelves of a block, its preview, and the dialogs.
 package studio
 
 import (
 	"cmp"
-	"encoding/base64"
 	"encoding/json"
 	"net/url"
-	"strconv"
 
 	"github.com/a-h/templ"
 
 	"almanac/services/content"
-	"almanac/services/query"
 	"almanac/services/report/studio"
 	"almanac/services/table"
-	"almanac/views/grid"
-	"almanac/views/ui"
 )
 
 // View is a draft, and the saved report that it began as, if any.
@@ -24,77 +19,68 @@ type View struct {
 	Saved *content.Object
 	// Version is that of the saved report when the editing began.
 	Version int
+	// State is the query of the studio's address, which holds all of the above.
+	State string
+	// Problem is why the block has no answer, and Refusal why the last change was not made.
+	Problem studio.Problem
+	Refusal error
 }
 
-// State returns the query of the studio's address. The whole draft is in it, so Back is undo and a reload loses nothing.
-func (v View) State() string {
-	values := url.Values{"draft": {base64.RawURLEncoding.EncodeToString(v.Encode())}}
+// Name returns what the report is called, saved or not.
+func (v View) Name() string {
 	if v.Saved != nil {
-		values.Set("report", v.Saved.ID)
-		values.Set("version", strconv.Itoa(v.Version))
+		return cmp.Or(v.Title, v.Saved.Name)
 	}
-	values.Set("block", strconv.Itoa(v.Block))
-	values.Set("summary", strconv.FormatBool(v.Summary))
-	return values.Encode()
+	return cmp.Or(v.Title, v.SuggestedName(), "New report")
 }
 
-func (v View) title() string {
-	if v.Saved == nil {
-		return "New report"
+func (v View) used() string {
+	used, _ := json.Marshal(v.Used()) // they are only text
+	return string(used)
+}
+
+// does makes a button send a change. js/studio adds the state, as it is when the request leaves.
+func does(c studio.Change) templ.Attributes {
+	values := url.Values{}
+	for key, value := range map[string]string{"action": string(c.Action), "field": c.Field, "spot": c.Spot, "shelf": string(c.Shelf), "value": c.Value} {
+		if value != "" {
+			values.Set(key, value)
+		}
 	}
-	return cmp.Or(v.Title, v.Saved.Name)
+	return templ.Attributes{"data-do": values.Encode()}
 }
 
-// Address returns the address of one of the studio's dialogs, for this draft.
-func (v View) Address(dialog string, more url.Values) string {
-	return "/studio/" + dialog + "?" + more.Encode() + "&state=" + url.QueryEscape(v.State())
+func doesWith(action studio.Action, value string) templ.Attributes {
+	return does(studio.Change{Action: action, Value: value})
 }
 
-func (v View) blockAddress(block int) string {
-	return "/studio?" + View{studio.Open(v.Dataset(), v.Document, block), v.Saved, v.Version}.State()
+func toPill(action studio.Action, p studio.Pill, value string) templ.Attributes {
+	return does(studio.Change{Action: action, Spot: p.Spot(), Value: value})
 }
 
-// does makes a button send a change. studio.js adds the state, as it is when the change is sent.
-func does(change studio.Change) templ.Attributes {
-	values, _ := json.Marshal(change) // a Change has only text and numbers
-	return templ.Attributes{"hx-post": "/studio/change", "hx-vals": string(values)}
+// asks makes a button fetch one of the studio's dialogs, about what the keys and values that follow name.
+func asks(dialog string, about ...string) templ.Attributes {
+	values := url.Values{}
+	for i := 0; i < len(about); i += 2 {
+		values.Set(about[i], about[i+1])
+	}
+	return templ.Attributes{"data-ask": dialog + "?" + values.Encode(), "hx-target": "#dialog"}
 }
 
-func toChip(action studio.Action, chip studio.Chip, value string) templ.Attributes {
-	return does(studio.Change{Action: action, Shelf: chip.Shelf, Index: chip.Index, Value: value})
-}
+func asksAbout(dialog string, p studio.Pill) templ.Attributes { return asks(dialog, "spot", p.Spot()) }
 
-// opens makes a button fetch one of the studio's dialogs.
-func opens(dialog string, values url.Values) templ.Attributes {
-	attrs := ui.OpensDialog("/studio/" + dialog + "?" + values.Encode())
-	attrs["hx-include"] = "#studio-state"
+// chosen marks the item of a menu that is in force.
+func chosen(attrs templ.Attributes, is bool) templ.Attributes {
+	if is {
+		attrs["aria-current"] = "true"
+	}
 	return attrs
 }
 
-// Spot names a place on a shelf in an address. A negative index is a new chip.
-func Spot(shelf studio.Shelf, index int) url.Values {
-	return url.Values{"shelf": {string(shelf)}, "index": {strconv.Itoa(index)}}
-}
-
-func previewGrid(preview studio.Preview) grid.Grid {
-	return grid.Grid{
-		Shape: preview.Shape, Rows: preview.Rows, Elided: preview.More, SortedBy: preview.SortedBy,
-		Sort: func(order query.Order) templ.Attributes {
-			if !preview.Sortable[order.Column] {
-				return nil
-			}
-			return does(studio.Change{Action: studio.SortBy, Index: order.Column, Value: map[bool]string{true: "desc"}[order.Descending]})
-		},
-	}
-}
-
-var variantNames = map[string]string{
-	"": "Exact value", "day": "Day", "week": "Week", "month": "Month", "quarter": "Quarter", "year": "Year",
-	"sum": "Sum", "avg": "Average", "median": "Median", "min": "Lowest", "max": "Highest", "count": "Count", "count_distinct": "Distinct count",
-}
-
-func iconOf(t table.Type) string {
-	switch {
+func iconOf(field studio.Field) string {
+	switch t := field.Type; {
+	case field.Measure:
+		return "sigma"
 	case t.IsNumber():
 		return "hash"
 	case t.HasDate():
@@ -103,7 +89,6 @@ func iconOf(t table.Type) string {
 		return "clock"
 	case t == table.Boolean:
 		return "toggle-left"
-	default:
-		return "type"
 	}
+	return "type"
 }

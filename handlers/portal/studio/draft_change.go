@@ -2,31 +2,31 @@ package studio
 
 import (
 	"net/http"
-	"strconv"
 
 	"almanac/handlers/web"
+	"almanac/services/fault"
 	"almanac/services/report/studio"
 	views "almanac/views/studio"
 )
 
 func (h Handlers) change(w http.ResponseWriter, r *http.Request, view views.View) error {
-	shelf, index := spot(r)
-	change := studio.Change{Action: studio.Action(r.FormValue("action")), Field: r.FormValue("field"), Shelf: shelf, Index: index, Value: r.FormValue("value")}
-	if err := view.Apply(r.Context(), change); err != nil {
+	err := view.Apply(r.Context(), studio.Change{
+		Action: studio.Action(r.FormValue("action")), Shelf: studio.Shelf(r.FormValue("shelf")),
+		Field: r.FormValue("field"), Spot: r.FormValue("spot"), Value: r.FormValue("value"),
+	})
+	if view.Refusal = err; err != nil && !studio.Shelf(fault.FieldOf(err)).IsDimension() {
 		return err
 	}
 	return changed(w, r, view)
 }
 
-func spot(r *http.Request) (studio.Shelf, int) {
-	index, _ := strconv.Atoi(r.FormValue("index"))
-	return studio.Shelf(r.FormValue("shelf")), index
-}
-
-// changed redraws the controls, whichever button or dialog asked, and has the preview follow.
+// changed redraws the shelves and the preview, whichever button or dialog asked.
 func changed(w http.ResponseWriter, r *http.Request, view views.View) error {
-	w.Header().Set("HX-Retarget", "#studio-controls")
+	result, err := quickResult(r.Context(), &view)
+	if err != nil {
+		return err
+	}
+	w.Header().Set("HX-Retarget", "#controls")
 	w.Header().Set("HX-Reswap", "outerMorph")
-	w.Header().Set("HX-Push-Url", "/studio?"+view.State())
-	return web.Render(w, r, http.StatusOK, views.Controls(view))
+	return web.Render(w, r, http.StatusOK, views.Changed(view, result))
 }

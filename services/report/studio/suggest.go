@@ -1,93 +1,109 @@
 package studio
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"slices"
-	"strings"
-	"unicode"
 
+	"almanac/services/chart"
+	"almanac/services/dataset"
+	"almanac/services/fault"
+	"almanac/services/query"
+	"almanac/services/report"
 	"almanac/services/table"
 )
 
-// What a column's name says about its numbers. These only set where a click puts it first.
-var (
-	codeWords = []string{
-		"id", "key", "code", "no", "nr", "num", "number", "ref", "fips", "ean", "isbn", "sku", "zip", "postal", "postcode", "phone", "fax", "serial",
-		"year", "quarter", "month", "week", "day", "hour", "lat", "latitude", "lon", "lng", "long", "longitude",
-	}
-	levelWords = []string{
-		"price", "rate", "ratio", "percent", "pct", "discount", "age", "score", "rating", "temperature", "average", "avg", "mean", "median", "unit",
-	}
-)
+// CanListAll reports whether the source is one table, whose rows can be listed with every field.
+func (d *Draft) CanListAll() bool { return len(d.scope.Tables) == 1 }
 
-// wordsOf splits a name at anything but letters and digits, and before a capital as in OrderID.
-func wordsOf(name string) []string {
-	var spaced strings.Builder
-	var last rune
-	for _, char := range name {
-		if unicode.IsLower(last) && unicode.IsUpper(char) {
-			spaced.WriteByte(' ')
+func (d *Draft) addAll() error {
+	d.become(report.List)
+	d.Block().Detail = true
+	used := d.Used()
+	for _, field := range d.Fields(false)[0].Fields {
+		if !slices.Contains(used, field.Formula) {
+			if err := d.place(field.Formula, "", last); err != nil {
+				return err
+			}
 		}
-		spaced.WriteRune(unicode.ToLower(char))
-		last = char
 	}
-	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) && !unicode.IsMark(r) })
+	return nil
 }
 
-func promptName(field string) string { return cmp.Or(strings.Join(wordsOf(field), "_"), "prompt") }
-
-func isAmount(field table.Column) bool {
-	words := append([]string{""}, wordsOf(field.Name)...)
-	return field.Type.IsNumber() && (field.Format.Currency != "" || !slices.Contains(codeWords, words[len(words)-1]))
-}
-
-// isLevel reports whether adding up the field would mean nothing, as with a price or a rate.
-func isLevel(field table.Column) bool {
-	words := wordsOf(field.Name)
-	return field.Format.Percent || !slices.Contains(words, "total") &&
-		slices.ContainsFunc(words, func(word string) bool { return slices.Contains(levelWords, word) })
-}
-
-func naturalShelf(field table.Column) Shelf {
-	if isAmount(field) && !isLevel(field) {
-		return Totals
-	}
-	return Columns
-}
-
-func naturalAggregate(field table.Column) string {
-	switch {
-	case !isAmount(field):
-		return "count_distinct"
-	case isLevel(field):
-		return "avg"
-	default:
-		return "sum"
-	}
-}
-
-// suggest fills the list with a first report: one group, a few columns, and totals of the amounts.
+// suggest fills an empty block with a first report.
 func (d *Draft) suggest(ctx context.Context) error {
+	if d.source.Object.Kind == dataset.Kind {
+		return d.suggestList(ctx)
+	}
+	return d.suggestChart()
+}
+
+// suggestChart draws a model's first measure over time, or else by the first name that it can be grouped by.
+func (d *Draft) suggestChart() error {
+	measures := d.measures(false)
+	if len(measures) == 0 {
+		return fault.New(fault.Invalid, "this model shows no measure to suggest")
+	}
+	for _, kind := range []string{chart.Line, chart.Bar} {
+		for _, section := range d.Fields(false) {
+			for _, field := range section.Fields {
+				if field.Measure || kind == chart.Line && !field.Type.HasDate() || kind == chart.Bar && field.Type != table.Text {
+					continue
+				}
+				*d.Block() = report.Block{Type: report.List, Options: chart.Options{Chart: kind}, Measures: query.Items(measures[0].Formula)}
+				if d.isOnTheWayUp(measures[0], field) && d.place(field.Formula, Rows, last) == nil {
+					return nil
+				}
+			}
+		}
+	}
+	*d.Block() = report.Block{Type: report.Figure, Measures: query.Items(measures[0].Formula)}
+	return nil
+}
+
+// isOnTheWayUp reports whether a field is in the measure's own table, or in one that it leads to in one step.
+func (d *Draft) isOnTheWayUp(measure, field Field) bool {
+	m, measureErr := d.scope.Check(measure.Formula)
+	f, fieldErr := d.scope.Check(field.Formula)
+	if measureErr != nil || fieldErr != nil {
+		return false
+	}
+	for part := range m.Parts() {
+		leads := func(join query.Join) bool { return join.From.Table == part.Table && join.To.Table == f.Table }
+		if d.CanListAll() || part.Table != "" && part.Table == f.Table || slices.ContainsFunc(d.source.Schema().Joins, leads) {
+			return true
+		}
+	}
+	return false
+}
+
+// suggestList lists a dataset under one group, with a few columns and the totals of its amounts.
+func (d *Draft) suggestList(ctx context.Context) error {
 	const sampled, mostColumns, mostTotals = 5000, 5, 3
 	sample, err := table.Collect(d.source.FirstRows(ctx, sampled).Rows)
 	if err != nil {
 		return err
 	}
-	list, group := d.List(), groupIn(d.source.Columns, sample)
-	for i, field := range d.source.Columns {
-		shelf := naturalShelf(field)
-		switch {
+	*d.Block() = report.Block{Type: report.List, Detail: true}
+	list, group := d.Block(), groupIn(d.source.Columns, sample)
+	for i, field := range d.Fields(false)[0].Fields {
+		e, err := d.scope.Check(field.Formula)
+		if err != nil {
+			return err
+		}
+		switch shelf := d.naturalShelf(e); {
 		case i == group:
-			d.place(field, Groups)
-			d.addPrompt(field)
+			err = errors.Join(d.place(field.Formula, Groups, last), d.addPrompt(field.Formula))
 		case !slices.ContainsFunc(sample, func(row table.Row) bool { return !row.Values[i].IsNull() }):
-		case shelf == Totals && len(list.Measures) < mostTotals, shelf == Columns && len(list.Dimensions) < mostColumns:
-			d.place(field, shelf)
+		case shelf == Values && len(list.Measures) < mostTotals, shelf == Rows && len(list.Dimensions) < mostColumns:
+			err = d.place(field.Formula, shelf, last)
+		}
+		if err != nil {
+			return err
 		}
 	}
 	if len(list.Measures) == 0 {
-		return d.Apply(ctx, Change{Action: CountRows})
+		list.Measures = query.Items("count()")
 	}
 	return nil
 }

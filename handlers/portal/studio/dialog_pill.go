@@ -1,0 +1,118 @@
+package studio
+
+import (
+	"cmp"
+	"net/url"
+	"slices"
+	"strings"
+
+	"almanac/handlers/web"
+	"almanac/services/fault"
+	"almanac/services/query"
+	"almanac/services/report"
+	"almanac/services/report/studio"
+	"almanac/services/table"
+)
+
+func styleOf(format table.Format) string {
+	switch {
+	case format.Currency != "":
+		return "currency"
+	case format.Percent:
+		return "percent"
+	case format.Thousands != nil:
+		return map[bool]string{true: "number", false: "plain"}[*format.Thousands]
+	}
+	return format.Date
+}
+
+func fillFormula(a *asked) error {
+	format := a.Pill.Format
+	a.set("formula", a.Pill.Formula, "label", a.Pill.Label, "style", styleOf(format), "currency", format.Currency, "decimals", textOf(format.Decimals))
+	return nil
+}
+
+func applyFormula(a *asked) (err error) {
+	item, style := query.Item{Formula: a.text("formula"), Label: a.text("label")}, a.text("style")
+	if style == styleOf(a.Pill.Format) { // a currency may have been written without its separator
+		item.Format.Thousands = a.Pill.Format.Thousands
+	}
+	switch {
+	case slices.Contains(table.DateFormats, style):
+		item.Format.Date = style
+		return a.Write(a.Pill, item)
+	case style == "currency":
+		item.Format.Currency = cmp.Or(strings.ToUpper(a.text("currency")), "USD")
+	case style == "percent":
+		item.Format.Percent = true
+	case style != "":
+		item.Format.Thousands = new(style == "number")
+	}
+	if item.Format.Decimals, err = web.Number[int](a.Typed, "decimals"); err != nil {
+		return err
+	}
+	return a.Write(a.Pill, item)
+}
+
+func fillBand(a *asked) error {
+	a.set("width", cmp.Or(a.Pill.Band, "10"))
+	return nil
+}
+
+func applyBand(a *asked) error { return a.SetBand(a.Pill, a.text("width")) }
+
+func fillTop(a *asked) error {
+	a.set("count", cmp.Or(a.Pill.Top.Count, "10"))
+	return nil
+}
+
+func applyTop(a *asked) error {
+	return a.SetTop(a.Pill, studio.Top{Count: a.text("count"), By: a.text("by")})
+}
+
+func fillStyles(a *asked) error {
+	for _, style := range a.Styles(a.Pill) {
+		if a.tick("bar", style.Bar); !style.Bar {
+			a.Typed.Add("colour", string(style.Colour))
+			a.Typed.Add("above", linesOf(style.Above))
+			a.Typed.Add("below", linesOf(style.Below))
+			a.Typed.Add("is", linesOf(style.Is))
+		}
+	}
+	return nil
+}
+
+func applyStyles(a *asked) error {
+	var styles []report.Style
+	for n, colour := range a.Typed["colour"] {
+		nth := func(field string) []string {
+			return valuesIn(url.Values{field: a.Typed[field][min(n, len(a.Typed[field])):]}, field)
+		}
+		style := report.Style{Colour: table.Colour(colour), Above: nth("above"), Below: nth("below"), Is: nth("is")}
+		if colour != "" {
+			styles = append(styles, style)
+		} else if n >= len(a.Styles(a.Pill)) && len(style.Above)+len(style.Below)+len(style.Is) > 0 {
+			return fault.New(fault.Invalid, "choose a colour for rule %d", n+1)
+		}
+	}
+	if a.Typed.Has("bar") {
+		styles = append(styles, report.Style{Bar: true})
+	}
+	return a.SetStyles(a.Pill, styles)
+}
+
+// linesOf writes values one to a line, the blank value in words.
+func linesOf(values []string) string { return strings.Join(swapped(values, "", table.Blank), "\n") }
+
+// valuesIn is the opposite of linesOf.
+func valuesIn(form url.Values, field string) []string {
+	return swapped(web.Lines(form, field), table.Blank, "")
+}
+
+func swapped(values []string, from, to string) []string {
+	values = slices.Clone(values)
+	if i := slices.Index(values, from); i >= 0 {
+		values[i] = to
+	}
+	return values
+}

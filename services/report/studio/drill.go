@@ -1,0 +1,38 @@
+package studio
+
+import (
+	"cmp"
+	"slices"
+
+	"almanac/services/formula"
+	"almanac/services/query"
+	"almanac/services/report"
+)
+
+// DrillColumns returns what the rows behind the block's numbers show, if its author has chosen.
+func (d *Draft) DrillColumns() (fields []Field) {
+	for _, item := range d.Block().Drill.Columns {
+		field := d.field(item.Formula, formula.About{Label: item.Label}, "")
+		field.Label = cmp.Or(field.Label, item.Formula)
+		fields = append(fields, field)
+	}
+	return fields
+}
+
+// SetDrill leads the block's numbers to columns of their rows, or to a report. A column that was chosen before keeps
+// its name and format. Nothing changes if the numbers cannot lead to those columns.
+func (d *Draft) SetDrill(formulas []string, reportID string, down bool) error {
+	before, columns := d.DrillColumns(), query.Items(formulas...)
+	for i, text := range formulas {
+		if at := slices.IndexFunc(before, func(field Field) bool { return field.Formula == text }); at >= 0 {
+			columns[i] = d.Block().Drill.Columns[at]
+		}
+	}
+	old, wasSound := d.Block().Drill, d.check() == nil
+	d.Block().Drill = report.Drill{Columns: columns, Report: reportID, Down: down}
+	if err := d.check(); err != nil && wasSound {
+		d.Block().Drill = old
+		return err
+	}
+	return nil
+}

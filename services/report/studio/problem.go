@@ -1,0 +1,71 @@
+package studio
+
+import (
+	"slices"
+
+	"almanac/services/chart"
+	"almanac/services/fault"
+	"almanac/services/report"
+)
+
+// Problem is why the block being edited has no answer.
+type Problem struct {
+	Err error
+	// Pill is the one at fault. It has only a shelf if that lacks something, and is zero if no single part is to blame.
+	Pill Pill
+}
+
+// Problem checks the block without running it.
+func (d *Draft) Problem() Problem {
+	switch b := d.Block(); {
+	case d.IsEmpty() || b.Type == report.Text:
+		return Problem{}
+	case b.Type == report.Crosstab && len(b.Measures) == 0:
+		return Problem{fault.New(fault.Invalid, "a crosstab needs a value for its cells"), Pill{Shelf: Values}}
+	case b.Type == report.Crosstab && len(b.Rows)+len(b.Columns) == 0:
+		return Problem{fault.New(fault.Invalid, "a crosstab needs a field in its rows or its columns"), Pill{Shelf: Rows}}
+	}
+	err := d.check()
+	if err == nil {
+		return Problem{}
+	}
+	pills := d.Pills(Groups, Rows, Columns, ReportFilters, Filters, Values, Sorting)
+	if at := slices.IndexFunc(pills, func(p Pill) bool { return p.Problem != nil }); at >= 0 {
+		return Problem{fault.New(fault.Invalid, "%w", pills[at].Problem), pills[at]}
+	}
+	// What is wrong only together with the rest is blamed on the last pill without which it would not be.
+	const mostTries = 40
+	for _, p := range slices.Backward(pills[max(len(pills)-mostTries, 0):]) {
+		if p.Shelf == Sorting && p.Sorted {
+			continue
+		}
+		if fault.Message(d.without(p).check()) != fault.Message(err) {
+			return Problem{err, p}
+		}
+	}
+	return Problem{Err: err}
+}
+
+func (d *Draft) check() error {
+	// A chart that does not suit says so in its own place, and the table is still shown.
+	block := finished(*d.Block())
+	if block.Options = (chart.Options{}); block.Type == report.Chart {
+		block.Type = report.List
+	}
+	alone := report.Document{Prompts: d.Prompts, Filters: d.Filters, Blocks: []report.Block{block}}
+	if err := alone.Check(d.source.Schema()); err != nil {
+		return fault.New(fault.Invalid, "%w", err)
+	}
+	return nil
+}
+
+func (d *Draft) without(p Pill) *Draft {
+	rest := *d
+	rest.Blocks, rest.At = []report.Block{*d.Block()}, 0
+	rest.Block().Styles = slices.Clone(d.Block().Styles)
+	for _, shelf := range []Shelf{p.Shelf, Sorting} {
+		*rest.items(shelf) = slices.Clone(*d.items(shelf))
+	}
+	rest.remove(p)
+	return &rest
+}
