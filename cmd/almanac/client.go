@@ -9,6 +9,8 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+
+	"almanac/handlers/web"
 )
 
 // maxProblem is how much of an error's body is read, in bytes.
@@ -18,6 +20,8 @@ const maxProblem = 1 << 20
 type Client struct {
 	URL   string `name:"url" default:"http://127.0.0.1:8080" placeholder:"URL" help:"The server's address."`
 	Token string `placeholder:"TOKEN" help:"An API token, from 'almanac token' or your account page."`
+	// viewAs is the user whose rights an administrator's requests go by, if any.
+	viewAs *string
 }
 
 // send makes a request to a path under /api/v1, and returns the body of a successful answer for the caller to close.
@@ -31,6 +35,9 @@ func (c *Client) send(ctx context.Context, method, path, contentType string, bod
 		return nil, fmt.Errorf("--url must look like http://127.0.0.1:8080, not %q", c.URL)
 	}
 	request.Header.Set("Authorization", "Bearer "+strings.TrimSpace(c.Token))
+	if c.viewAs != nil {
+		request.Header.Set(web.ViewAsHeader, *c.viewAs)
+	}
 	if body != nil {
 		request.Header.Set("Content-Type", contentType)
 	}

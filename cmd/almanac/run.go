@@ -25,6 +25,7 @@ type RunCmd struct {
 	Format string   `placeholder:"json|csv|xlsx|pdf" help:"Default: that of the output file's extension, else json."`
 	Param  []string `sep:"none" placeholder:"NAME=VALUE" help:"A prompt's value. Repeat it for several."`
 	Output string   `short:"o" placeholder:"FILE" help:"Write to this file, which appears only when it is whole."`
+	As     *string  `placeholder:"NAME" help:"For administrators: give the output that this user would get."`
 }
 
 // Run runs the command.
@@ -33,6 +34,7 @@ func (c *RunCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	c.viewAs = c.As
 	id, err := c.start(ctx)
 	if err != nil {
 		return err

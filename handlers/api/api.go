@@ -71,7 +71,7 @@ func route[In, Out any](api huma.API, pattern, summary string, handler func(cont
 			return out, nil
 		}
 		if fault.Is(err, fault.Internal) && ctx.Err() == nil {
-			slog.Error("request failed", "operation", pattern, "user", web.ActorOf(ctx).Name, "error", err)
+			slog.Error("request failed", "operation", pattern, "user", web.ActorOf(ctx).Real().Name, "error", err)
 		}
 		return nil, huma.NewError(web.Status(err), fault.Message(err))
 	})

@@ -47,7 +47,10 @@ func NewAuth(people *identity.Service, shared store.Shared, publicURL *url.URL, 
 // Identify is middleware that sets the Actor from a bearer token or a login session. A bad token is refused here.
 func (a *Auth) Identify(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		who, err := a.identify(r)
+		who, err := a.identify(w, r)
+		if names := r.Header.Values(ViewAsHeader); err == nil && who.ID != "" && len(names) > 0 {
+			who, err = a.people.ViewAsNamed(r.Context(), who, names[0])
+		}
 		if err != nil {
 			Fail(w, r, err)
 			return
@@ -56,7 +59,7 @@ func (a *Auth) Identify(next http.Handler) http.Handler {
 	})
 }
 
-func (a *Auth) identify(r *http.Request) (actor.Actor, error) {
+func (a *Auth) identify(w http.ResponseWriter, r *http.Request) (actor.Actor, error) {
 	if scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
 		return a.people.ByToken(r.Context(), strings.TrimSpace(token))
 	}
@@ -70,7 +73,11 @@ func (a *Auth) identify(r *http.Request) (actor.Actor, error) {
 	if err != nil {
 		return actor.Actor{}, err
 	}
-	return a.people.ByLogin(r.Context(), identity.Login{UserID: userID, Epoch: epoch})
+	own, err := a.people.ByLogin(r.Context(), identity.Login{UserID: userID, Epoch: epoch})
+	if err != nil {
+		return own, err
+	}
+	return a.viewedIn(w, r, session, own)
 }
 
 // RequireUser is middleware that sends a signed-out browser to the sign-in page, and answers anything else with 401.
@@ -114,6 +121,7 @@ func (a *Auth) Start(w http.ResponseWriter, r *http.Request, login identity.Logi
 
 	session := a.sessions.empty(a.sessionCookie)
 	session.Values["user"], session.Values["epoch"] = login.UserID, strconv.FormatInt(login.Epoch, 10)
+	session.Values["ends"] = strconv.FormatInt(time.Now().Add(loginLifetime).Unix(), 10)
 	return session.Save(r, w)
 }
 

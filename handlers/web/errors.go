@@ -101,7 +101,7 @@ func prepareFailure(w http.ResponseWriter, r *http.Request, err error) error {
 // logFailure leaves out the query string, which may hold a secret, and the requests that their client gave up.
 func logFailure(r *http.Request, err error) {
 	if r.Context().Err() == nil {
-		slog.Error("request failed", "method", r.Method, "path", r.URL.Path, "user", Actor(r).Name, "error", err)
+		slog.Error("request failed", "method", r.Method, "path", r.URL.Path, "user", Actor(r).Real().Name, "error", err)
 	}
 }
 

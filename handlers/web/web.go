@@ -102,12 +102,15 @@ func Redirect(w http.ResponseWriter, r *http.Request, address string) error {
 }
 
 // Back is a Redirect to the page from which the request was made.
-func Back(w http.ResponseWriter, r *http.Request) error {
+func Back(w http.ResponseWriter, r *http.Request) error { return Redirect(w, r, Origin(r)) }
+
+// Origin returns the address of the page from which the request was made, or "/".
+func Origin(r *http.Request) string {
 	from, err := url.Parse(r.Referer())
 	if err != nil {
-		return Redirect(w, r, "/")
+		return "/"
 	}
-	return Redirect(w, r, LocalAddress(from.RequestURI()))
+	return LocalAddress(from.RequestURI())
 }
 
 // LocalAddress returns address if it is a path on this server, and "/" if a browser might take it anywhere else.

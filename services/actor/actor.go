@@ -4,6 +4,8 @@ package actor
 import (
 	"slices"
 	"strings"
+
+	"almanac/services/fault"
 )
 
 // The groups that every installation has.
@@ -18,6 +20,33 @@ type Actor struct {
 	Name       string
 	Groups     []string // names, Everyone included
 	Attributes map[string][]string
+	// ViewedBy is the administrator who is seeing what this user sees, if it is not the user who acts.
+	ViewedBy *Actor
+}
+
+// Real returns the person who acts: the one to name in a log.
+func (a Actor) Real() Actor {
+	if a.ViewedBy != nil {
+		return *a.ViewedBy
+	}
+	return a
+}
+
+// Holder says whose runs and unsaved work these are. What is begun while viewing as a user is neither that user's
+// nor the administrator's own.
+func (a Actor) Holder() string {
+	if a.ViewedBy != nil {
+		return a.ViewedBy.ID + " as " + a.ID
+	}
+	return a.ID
+}
+
+// MayChange refuses an administrator who is viewing as the user. Whatever stores something for a user asks it first.
+func (a Actor) MayChange() error {
+	if a.ViewedBy != nil {
+		return fault.New(fault.Forbidden, "nothing can be changed while you view as %s", a.Name)
+	}
+	return nil
 }
 
 // System is Almanac itself: the demo, and commands run by whoever holds the data folder.

@@ -63,6 +63,11 @@ func (s *Service) OpenFor(ctx context.Context, who actor.Actor, saved content.Ob
 // OpenDraft checks and opens a model that is not saved, whose datasets are given by id. The actor must be able to
 // view each of them, so its policies hide nothing that they could not see anyway.
 func (s *Service) OpenDraft(ctx context.Context, who actor.Actor, draft model.Document) (*Source, error) {
+	return s.OpenDraftAs(ctx, who, who, draft)
+}
+
+// OpenDraftAs is OpenDraft with the rows that the draft's policies would allow a reader.
+func (s *Service) OpenDraftAs(ctx context.Context, who, reader actor.Actor, draft model.Document) (*Source, error) {
 	datasets := map[string]content.Object{}
 	for _, id := range draft.Datasets() {
 		object, err := s.library.GetByID(ctx, who, id)
@@ -75,7 +80,7 @@ func (s *Service) OpenDraft(ctx context.Context, who actor.Actor, draft model.Do
 	if err != nil {
 		return nil, err
 	}
-	return s.ofModel(who, content.Object{Kind: model.Kind}, built), nil
+	return s.ofModel(reader, content.Object{Kind: model.Kind}, built), nil
 }
 
 // Stored opens a result that Answer.Store kept. The caller has checked that the key is the actor's to read.

@@ -117,7 +117,7 @@ func (l *Library) Access(ctx context.Context, a actor.Actor, id string) (Access,
 // SetRules gives an object its own rules or, with nil, its folder's. It refuses to lock the actor out.
 // seen is the Stamp of the own rules that the actor started from, or "" to replace whatever is there.
 func (l *Library) SetRules(ctx context.Context, a actor.Actor, id string, rules Rules, seen string) error {
-	return l.change(ctx, func(tx *store.Tx) error {
+	return l.change(ctx, a, func(tx *store.Tx) error {
 		r := reader{tx, a}
 		object, err := r.get(ctx, id, View)
 		if err != nil {

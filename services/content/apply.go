@@ -29,6 +29,9 @@ type Applied struct {
 // Apply creates or updates the objects in a tar of a tree, all or none. What the tree omits is left alone.
 // A dry run does all the same work, loading data too, and publishes nothing.
 func (l *Library) Apply(ctx context.Context, a actor.Actor, tarStream io.Reader, dryRun bool) ([]Applied, error) {
+	if err := a.MayChange(); err != nil {
+		return nil, err
+	}
 	t, err := l.readTree(ctx, tarStream)
 	if err != nil {
 		return nil, err

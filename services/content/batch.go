@@ -92,7 +92,7 @@ func (l *Library) runBatch(ctx context.Context, a actor.Actor, options batchOpti
 		if err := workOut(l.db, false); err != nil || options.dryRun {
 			return b.items, err
 		}
-		err := l.change(ctx, func(tx *store.Tx) error {
+		err := l.change(ctx, a, func(tx *store.Tx) error {
 			if err := workOut(tx, true); err != nil {
 				return err
 			}

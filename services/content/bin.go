@@ -93,7 +93,7 @@ func (r reader) binned(ctx context.Context, where string, args ...any) ([]Binned
 // Restore takes an object out of the bin: back to its folder when folderID is "", else by the rules of a move.
 // If its name has since been taken, it gets a free one.
 func (l *Library) Restore(ctx context.Context, a actor.Actor, id, folderID string) (restored Object, err error) {
-	err = l.change(ctx, func(tx *store.Tx) error {
+	err = l.change(ctx, a, func(tx *store.Tx) error {
 		r := reader{tx, a}
 		entry, err := r.inBin(ctx, id)
 		if err != nil {
@@ -128,7 +128,7 @@ func (l *Library) Restore(ctx context.Context, a actor.Actor, id, folderID strin
 
 // Purge deletes an object in the bin for good, with its versions. It needs the manage right on all of it.
 func (l *Library) Purge(ctx context.Context, a actor.Actor, id string) error {
-	return l.change(ctx, func(tx *store.Tx) error {
+	return l.change(ctx, a, func(tx *store.Tx) error {
 		r := reader{tx, a}
 		entry, err := r.inBin(ctx, id)
 		if err != nil {
@@ -154,7 +154,7 @@ func (l *Library) Sweep(ctx context.Context) error {
 	now := time.Now()
 	cutoff := now.Add(-fileGrace)
 	var needed []string
-	err := l.change(ctx, func(tx *store.Tx) error {
+	err := l.change(ctx, actor.System, func(tx *store.Tx) error {
 		var expired []string
 		err := tx.Select(ctx, &expired, "SELECT object_id FROM bin_entries WHERE deleted_at < ?", now.AddDate(0, 0, -BinDays).UnixMilli())
 		if err != nil {

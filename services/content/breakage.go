@@ -2,6 +2,7 @@ package content
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -15,6 +16,12 @@ type Breakage struct {
 	Hidden int
 
 	file *treeFile // the first that causes it
+}
+
+// BreakageOf returns the Breakage behind an error, or nil.
+func BreakageOf(err error) *Breakage {
+	breakage, _ := errors.AsType[*Breakage](err)
+	return breakage
 }
 
 // Broken is an object that a change would break, and why.

@@ -81,7 +81,7 @@ func (l *Library) Personal(ctx context.Context, a actor.Actor) (Object, error) {
 	if err != nil || folder.ID != "" {
 		return folder, err
 	}
-	err = l.change(ctx, func(tx *store.Tx) error {
+	err = l.change(ctx, a, func(tx *store.Tx) error {
 		r := reader{tx, a}
 		if folder, err = r.fetch(ctx, owned, a.ID); err != nil || folder.ID != "" {
 			return err

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"almanac/services/actor"
 	"almanac/services/fault"
 	"almanac/services/store"
 )
@@ -36,7 +37,10 @@ func (l *Library) kind(name string) (Kind, error) {
 
 // change runs work while no other change to the library is under way, on any node. So what work reads stays true
 // until it commits: rights, free names, and that a move makes no cycle. Slow work belongs before it.
-func (l *Library) change(ctx context.Context, work func(tx *store.Tx) error) error {
+func (l *Library) change(ctx context.Context, a actor.Actor, work func(tx *store.Tx) error) error {
+	if err := a.MayChange(); err != nil {
+		return err
+	}
 	return l.db.Tx(ctx, func(tx *store.Tx) error {
 		if _, err := tx.Exec(ctx, "UPDATE library_lock SET turn = turn + 1"); err != nil {
 			return err

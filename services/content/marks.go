@@ -1,6 +1,7 @@
 package content
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -11,7 +12,7 @@ import (
 // SetFavourite stars an object for the actor, or takes the star away.
 func (l *Library) SetFavourite(ctx context.Context, a actor.Actor, id string, favourite bool) (Object, error) {
 	object, err := l.GetByID(ctx, a, id)
-	if err != nil {
+	if err = cmp.Or(err, a.MayChange()); err != nil {
 		return Object{}, err
 	}
 	statement := "DELETE FROM favourites WHERE user_id = ? AND object_id = ?"
@@ -33,6 +34,9 @@ func (l *Library) Favourites(ctx context.Context, a actor.Actor) ([]Object, erro
 
 // Visit notes that the actor has opened an object that they fetched.
 func (l *Library) Visit(ctx context.Context, a actor.Actor, object Object) error {
+	if a.ViewedBy != nil {
+		return nil
+	}
 	var last struct {
 		ID string `db:"object_id"`
 		At int64  `db:"visited_at"`

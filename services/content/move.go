@@ -39,7 +39,7 @@ func (l *Library) Move(ctx context.Context, a actor.Actor, id, folderID string) 
 // It returns the object as it then stands.
 func (l *Library) rearrange(ctx context.Context, a actor.Actor, id string, work func(reader, *store.Tx, Object) error) (Object, error) {
 	var object Object
-	err := l.change(ctx, func(tx *store.Tx) (err error) {
+	err := l.change(ctx, a, func(tx *store.Tx) (err error) {
 		r := reader{tx, a}
 		if object, err = r.get(ctx, id, Edit); err != nil {
 			return err

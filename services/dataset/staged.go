@@ -44,6 +44,9 @@ func CheckSize(bytes int64) error {
 // Stage stores a file for a preview.
 func (s *Service) Stage(ctx context.Context, a actor.Actor, target Target, fileName string, file io.Reader) (staged Staged, err error) {
 	const longestName = 255
+	if err := a.MayChange(); err != nil {
+		return staged, err
+	}
 	if fileName == "" || len(fileName) > 4*longestName || strings.ContainsAny(fileName, `/\`) {
 		return staged, fault.New(fault.Invalid, "the file needs a name of at most %d characters, without slashes", longestName)
 	}
@@ -139,9 +142,12 @@ func (s *Service) stagedFrom(ctx context.Context, a actor.Actor, datasetID strin
 	return Staged{Target: Target{DatasetID: object.ID}, ID: store.NewID(), Upload: object.Upload, Document: document, BaseVersion: object.Version}, err
 }
 
-func stagedKey(a actor.Actor, id string) string { return "staged:" + a.ID + ":" + id }
+func stagedKey(a actor.Actor, id string) string { return "staged:" + a.Holder() + ":" + id }
 
 func (s *Service) keepStaged(ctx context.Context, a actor.Actor, staged Staged) error {
+	if err := a.MayChange(); err != nil {
+		return err
+	}
 	return s.remember(ctx, stagedKey(a, staged.ID), staged, keepFor)
 }
 

@@ -2,6 +2,7 @@
 package identity
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -64,7 +65,7 @@ func requireSelfOrAdmin(who actor.Actor, userID string) error {
 
 // change runs an administrator's change, one at a time, and undoes it if it would leave nobody to administer.
 func (s *Service) change(ctx context.Context, who actor.Actor, work func(tx *store.Tx) error) error {
-	if err := RequireAdmin(who); err != nil {
+	if err := cmp.Or(RequireAdmin(who), who.MayChange()); err != nil {
 		return err
 	}
 	return s.db.Tx(ctx, func(tx *store.Tx) error {

@@ -1,6 +1,7 @@
 package identity
 
 import (
+	"cmp"
 	"context"
 	"net/netip"
 	"time"
@@ -91,7 +92,7 @@ func (s *Service) ByLogin(ctx context.Context, login Login) (actor.Actor, error)
 // ChangePassword changes the actor's own password and ends their login sessions. It returns a Login to go on with.
 func (s *Service) ChangePassword(ctx context.Context, who actor.Actor, current, password string) (login Login, err error) {
 	user, err := userByID(ctx, s.db, who.ID)
-	if err != nil {
+	if err = cmp.Or(who.MayChange(), err); err != nil {
 		return login, err
 	}
 	right, err := s.throttle.try(ctx, user.Name, source{key: "user:" + user.ID, known: true}, func() (bool, error) {

@@ -1,6 +1,7 @@
 package identity
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"log/slog"
@@ -29,7 +30,7 @@ type Token struct {
 
 // CreateToken returns the secret of a new token that acts as the user. Users may make their own; administrators anybody's.
 func (s *Service) CreateToken(ctx context.Context, who actor.Actor, userID, label string) (string, error) {
-	if err := requireSelfOrAdmin(who, userID); err != nil {
+	if err := cmp.Or(requireSelfOrAdmin(who, userID), who.MayChange()); err != nil {
 		return "", err
 	}
 	label, err := cleanText("label", "a token's name", label, maxName)
@@ -100,6 +101,9 @@ func (s *Service) Tokens(ctx context.Context, who actor.Actor, userID string, nu
 
 // RevokeToken deletes one of the actor's tokens, or anybody's for an administrator.
 func (s *Service) RevokeToken(ctx context.Context, who actor.Actor, id string) error {
+	if err := who.MayChange(); err != nil {
+		return err
+	}
 	deleted, err := s.db.Exec(ctx, "DELETE FROM api_tokens WHERE id = ? AND (user_id = ? OR ?)", id, who.ID, who.IsAdmin())
 	if err == nil && deleted == 0 {
 		return fault.New(fault.NotFound, "there is no such token")

@@ -65,7 +65,7 @@ func (s *Service) job(id string) *job {
 // succeeded already.
 func (s *Service) Start(ctx context.Context, who actor.Actor, objectID, input string, work Work) (Run, error) {
 	run := Run{
-		ID: store.NewID(), UserID: who.ID, ObjectID: objectID, Node: s.node, State: Queued, Input: input,
+		ID: store.NewID(), UserID: who.Holder(), ObjectID: objectID, Node: s.node, State: Queued, Input: input,
 		StartedAt: time.Now().UnixMilli(),
 	}
 	if work == nil {

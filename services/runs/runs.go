@@ -72,13 +72,13 @@ func New(ctx context.Context, db *store.DB, node string, places int) (*Service, 
 // Get returns one of the actor's own runs. Anybody else's looks absent, even to an administrator.
 func (s *Service) Get(ctx context.Context, who actor.Actor, id string) (Run, error) {
 	if job := s.job(id); job != nil {
-		if run := job.snapshot(); run.UserID == who.ID {
+		if run := job.snapshot(); run.UserID == who.Holder() {
 			return run, nil
 		}
 	}
 	var run Run
 	err := s.db.Get(ctx, &run, `SELECT id, user_id, object_id, node, state, error, input, started_at
-		FROM runs WHERE id = ? AND user_id = ?`, id, who.ID)
+		FROM runs WHERE id = ? AND user_id = ?`, id, who.Holder())
 	if store.IsNoRows(err) {
 		err = fault.New(fault.NotFound, "there is no such run")
 	}

@@ -39,7 +39,8 @@ func TestArrangingTheLibrary(t *testing.T) {
 	p.WaitText("Quarterly review")
 	p.Look("library-folder")
 
-	p.Click("New folder")
+	p.Click("New")
+	p.Click("Folder")
 	p.Fill("Name", "archive")
 	p.Press(kb.Enter)
 	p.WaitText(`The name "archive" is taken`)

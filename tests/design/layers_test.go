@@ -9,8 +9,8 @@ import (
 
 // rows places each service. One may import only its own packages and those of lower rows.
 var rows = map[string]int{
-	"fault": 0, "actor": 0, "turns": 0,
-	"table": 1,
+	"fault": 0, "turns": 0,
+	"table": 1, "actor": 1,
 	"chart": 2,
 	"store": 3, "engine": 3, "formula": 3, "sheet": 3, "render": 3,
 	"identity": 4, "content": 4, "query": 4,

@@ -2,7 +2,6 @@ package data
 
 import (
 	"cmp"
-	"errors"
 	"slices"
 	"strconv"
 	"strings"
@@ -153,14 +152,9 @@ func question(p dataset.Preview) (text string, answers []ui.Option) {
 	return text + ". Which is it?", answers
 }
 
-func breakageOf(err error) *content.Breakage {
-	breakage, _ := errors.AsType[*content.Breakage](err)
-	return breakage
-}
-
 // saveError is Err, or a pointer to where the page explains it.
 func (f Form) saveError() error {
-	if f.Err != nil && fault.FieldOf(f.Err) != "name" && (f.Problem != nil || breakageOf(f.Err) != nil) {
+	if f.Err != nil && fault.FieldOf(f.Err) != "name" && (f.Problem != nil || content.BreakageOf(f.Err) != nil) {
 		return fault.New(fault.Invalid, "nothing was saved; see the message below")
 	}
 	return f.Err

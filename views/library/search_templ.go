@@ -110,7 +110,7 @@ func Found(v SearchView) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		} else if v.Text == "" {
-			templ_7745c5c3_Err = ui.Empty("search", "Find a report, dataset or folder", "Type any words of its name, title or description.").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Empty("search", "Find a report, model, dataset or folder", "Type any words of its name, title or description.").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

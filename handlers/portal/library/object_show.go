@@ -12,6 +12,7 @@ import (
 	"almanac/handlers/web"
 	"almanac/services/content"
 	"almanac/services/dataset"
+	"almanac/services/fault"
 	"almanac/views/data"
 	views "almanac/views/library"
 )
@@ -55,10 +56,11 @@ func (h Handlers) folderShow(w http.ResponseWriter, r *http.Request, folder cont
 	}
 	if folder.ID == content.RootID && view.Paging.Number == 1 {
 		personal, err := h.Library.Personal(ctx, who)
-		if err != nil {
+		if err == nil {
+			view.Children = slices.Insert(view.Children, 0, personal)
+		} else if !fault.Is(err, fault.Forbidden) { // viewing as a user does not make their folder
 			return err
 		}
-		view.Children = slices.Insert(view.Children, 0, personal)
 		if view.Shared, err = h.Library.SharedAlone(ctx, who); err != nil {
 			return err
 		}

@@ -27,6 +27,7 @@ func (h Handlers) Routes(r chi.Router) {
 	r.Get("/search", web.Handle(h.searchShow))
 	r.Get("/bin", web.Handle(h.binShow))
 	r.Get("/objects/{id}/versions", web.HandleObject(h.Library, h.versionsShow))
+	r.Get("/objects/{id}/uses", web.HandleObject(h.Library, h.usesShow))
 	r.Post("/objects/{id}/favourite", web.Handle(h.objectFavourite))
 
 	// GET draws each dialog, and POST acts on it.

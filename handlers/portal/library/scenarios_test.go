@@ -128,7 +128,7 @@ func TestPagesShowOnlyWhatIsGranted(t *testing.T) {
 	secrets := texts{"salaries", "Commission"}
 	newSite(t).run([]scenario{
 		{who: outsider, request: "GET /", status: 200, want: texts{"Start with a spreadsheet"}, never: texts{"orders", "Headcount"}},
-		{who: outsider, request: "GET /library", status: 200, want: texts{"My folder"}, never: texts{"Sales", "Vault", "New folder"}},
+		{who: outsider, request: "GET /library", status: 200, want: texts{"My folder"}, never: texts{"Sales", "Vault", "new-folder"}},
 		{who: outsider, request: "GET /library/Sales", status: 404},
 		{who: outsider, request: "GET /library/Personal/outsider", status: 200, want: texts{"Nothing here yet"}, never: texts{"Rename", "Delete"}},
 		{who: reader, request: "GET /library/Personal/outsider", status: 404},

@@ -24,6 +24,5 @@ func (h Handlers) versionRestore(w http.ResponseWriter, r *http.Request, object 
 			return web.Redirect(w, r, views.URL(object))
 		}
 	}
-	_, breaks := errors.AsType[*content.Breakage](refusal)
-	return web.RenderForm(w, r, refusal, views.Revert(object, number, breaks, refusal))
+	return web.RenderForm(w, r, refusal, views.Revert(object, number, refusal))
 }

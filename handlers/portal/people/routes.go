@@ -33,6 +33,8 @@ func (h Handlers) Routes(r chi.Router) {
 	dialog(r, "/account/password", h.accountPassword)
 	dialog(r, "/users/{user}/token", h.tokenCreate)
 	r.Post("/tokens/{token}/revoke", web.Handle(h.tokenRevoke))
+	r.Post("/view-as", web.Handle(h.viewAsStart))
+	r.Post("/view-as/stop", web.Handle(h.viewAsStop))
 
 	r = r.With(requireAdmin)
 	r.Get("/admin", http.RedirectHandler("/admin/users", http.StatusSeeOther).ServeHTTP)
