@@ -36,6 +36,8 @@ func (p *planner) detail() statement {
 		values = mapped(values, func(value string) string { return "max(" + value + ")" })
 	}
 	lines.columns, lines.from = append(kept, "0 AS rolled"), r.tree.rows(rows, conditions).nested()
-	lines.addAll(values, "a")
+	if lines.addAll(values, "a"); p.uses("running_sum") {
+		lines.columns = append(lines.columns, "row_number() OVER () AS place")
+	}
 	return lines
 }

@@ -84,6 +84,9 @@ func (p *planner) orderKeys(order []sortKey) (keys orderKeys, lineKeys int) {
 	for i := 0; p.Detail && i < len(p.aggregates); i++ {
 		keys.add(name("r.a", i), false)
 	}
+	if p.Detail && p.uses("running_sum") { // rows that are alike must come in the order in which they were added up
+		keys.add("r.place", false)
+	}
 	return keys, lineKeys
 }
 

@@ -19,18 +19,24 @@ var (
 	rounds    = flag.Uint64("rounds", 1, "how many times as many models the property tests make")
 )
 
+// onceFailed are seeds that have found a fault: a limit of 0 with totals, and a running sum over rows that are alike.
+var onceFailed = []uint64{1031, 1044, 1629}
+
 // eachModel calls check with random models, half of them with policies, and the reader's view of each.
 func eachModel(t *testing.T, count uint64, check func(b *bench, d dice, w world, source query.Source)) {
 	t.Parallel()
-	b := newBench(t)
-	for seed := *firstSeed; seed < *firstSeed+count**rounds && !t.Failed(); seed++ {
+	b, seeds := newBench(t), slices.Clone(onceFailed)
+	for i := range count * *rounds {
+		seeds = append(seeds, *firstSeed+i)
+	}
+	for _, seed := range seeds {
 		d := roll(seed)
 		w := d.world(1 + int(seed%6))
 		if d.oneIn(2) {
 			d.restrict(&w)
 		}
 		if check(b, d, w, b.model(w)); t.Failed() {
-			t.Logf("with -seed %d: joins %v", seed, w.joins)
+			t.Fatalf("with -seed %d: joins %v", seed, w.joins)
 		}
 	}
 }
@@ -151,7 +157,7 @@ func TestAFilterAndItsOppositeAddUp(t *testing.T) {
 	})
 }
 
-// scramble changes, drops and adds rows that the reader may not see, and makes each such row overflow in a filter.
+// scramble changes, drops and adds rows that the reader may not see, and makes each such row overflow when it is squared.
 func (d dice) scramble(w world) (_ world, changes int) {
 	seen := w.seenBy(reader.Groups, reader.Attributes)
 	w.tables = maps.Clone(w.tables)
@@ -186,7 +192,14 @@ func TestHiddenRowsNeverChangeAnAnswer(t *testing.T) {
 		for range 5 {
 			question := d.question(w).written()
 			name := pick(d, w.names()...)
-			question.Filters = append(question.Filters, query.Item{Formula: fmt.Sprintf("%[1]s.huge * %[1]s.huge > 0", name)})
+			switch square := fmt.Sprintf("%[1]s.huge * %[1]s.huge", name); d.IntN(4) {
+			case 0:
+				question.Dimensions = append(question.Dimensions, query.Item{Formula: square})
+			case 1:
+				question.Measures = append(question.Measures, query.Item{Formula: "sum(" + square + ")"})
+			default:
+				question.Filters = append(question.Filters, query.Item{Formula: square + " > 0"})
+			}
 			if len(question.Dimensions) > 0 && d.oneIn(3) {
 				question.Dimensions[0].Formula = fmt.Sprintf("top(%s.kind, 1, count(%s))", name, pick(d, w.names()...))
 			}

@@ -309,7 +309,7 @@ func (e *evaluation) tryUnusedParts() {
 	}
 	for _, m := range measures {
 		for _, a := range m.aggregates {
-			if !e.detail || e.totals {
+			if !e.detail || e.totals || e.window == "share" {
 				e.aggregate(a, group{})
 			}
 		}
@@ -323,9 +323,11 @@ func (e *evaluation) overResult(g group, soFar, passed []group) (result any) {
 	}
 	value, isSet := e.measure(first, g).(float64)
 	isOrdinary := func(g group) bool { return len(g.values) == len(e.dimensions) }
-	switch whole, _ := e.measure(first, peers).(float64); {
-	case e.window == "share" && isSet && whole != 0:
-		return value / whole
+	switch {
+	case e.window == "share":
+		if whole, _ := e.measure(first, peers).(float64); isSet && whole != 0 {
+			return value / whole
+		}
 	case e.window == "running_sum" && isOrdinary(g):
 		for _, before := range soFar {
 			if n, ok := e.measure(first, before).(float64); ok && isOrdinary(before) && peers.holds(before) {

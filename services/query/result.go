@@ -36,16 +36,10 @@ func (p *planner) result() statement {
 			}
 			terms = append(terms, key.term(carried[key.sql]))
 		}
-		if p.uses("running_sum") { // rows that are alike must come in the order in which they were added up
-			terms = append(terms, "place")
-		}
 		return terms
 	}
 	choosing := termsOf(p.keys)
 	result.orderBy = termsOf(shownKeys)
-	if p.uses("running_sum") {
-		lines.columns = append(lines.columns, "row_number() OVER ("+window(nil, p.keys)+") AS place")
-	}
 	lines.where = p.kept()
 	lines.from = "lines r" + strings.Join(p.totalJoins, "")
 	result.from = lines.nested()
@@ -75,12 +69,15 @@ func (p *planner) kept() string {
 
 // limited keeps the first ordinary rows and all totals. A crosstab keeps whole lines, which the first keys tell apart.
 func (p *planner) limited(lines string, choosing []string, lineKeys int) string {
+	totals := statement{columns: []string{"*"}, from: lines, where: "rolled > 0"}
+	if *p.Limit == 0 { // DuckDB 2.0.0 can fail inside on a LIMIT 0 beside grouping sets
+		return totals.nested()
+	}
 	ordinary := statement{columns: []string{"*"}, from: lines, where: "rolled = 0", orderBy: choosing, limit: p.Limit}
 	if p.Across > 0 {
 		ordinary.orderBy, ordinary.limit = nil, nil
 		ordinary.qualify = fmt.Sprintf("dense_rank() OVER (%s) <= %d", orderBy(choosing[:lineKeys]), *p.Limit)
 	}
-	totals := statement{columns: []string{"*"}, from: lines, where: "rolled > 0"}
 	return "(" + ordinary.nested() + "\nUNION ALL " + totals.nested() + ")"
 }
 
