@@ -19,6 +19,7 @@ import (
 	"almanac/handlers/portal/data"
 	"almanac/handlers/portal/images"
 	"almanac/handlers/portal/library"
+	modelling "almanac/handlers/portal/modeller"
 	"almanac/handlers/portal/people"
 	"almanac/handlers/portal/studio"
 	"almanac/handlers/portal/viewer"
@@ -30,6 +31,7 @@ import (
 	"almanac/services/engine"
 	"almanac/services/identity"
 	"almanac/services/model"
+	"almanac/services/modeller"
 	"almanac/services/picture"
 	"almanac/services/render"
 	"almanac/services/report"
@@ -95,16 +97,18 @@ func (c *ServeCmd) newHandler(n *node, s stores, publicURL *url.URL) (http.Handl
 	}
 	auth := web.NewAuth(n.people, s.Shared, publicURL, c.TrustedProxy, s.SecretKey)
 	peoplePages := people.Handlers{People: n.people, Auth: auth, PublicURL: publicURL.String()}
-	dataPages := data.Handlers{Datasets: n.datasets, Library: n.library, Answers: n.answers}
+	drafts := modeller.New(n.library, n.answers, s.Shared)
+	modelPages := modelling.Handlers{Library: n.library, People: n.people, Answers: n.answers, Modeller: drafts}
+	dataPages := data.Handlers{Modeller: drafts, Datasets: n.datasets, Library: n.library, Answers: n.answers}
 	imagePages := images.Handlers{Library: n.library, Pictures: n.pictures}
 	viewerPages := viewer.Handlers{Library: n.library, Reports: n.reports}
 	studioPages := studio.Handlers{Library: n.library, Answers: n.answers, Reports: n.reports}
 	libraryPages := library.Handlers{Library: n.library, People: n.people, Pages: map[string]web.ObjectHandler{
-		dataset.Kind: dataPages.Page, report.Kind: viewerPages.Page, picture.Kind: imagePages.Page,
+		dataset.Kind: dataPages.Page, model.Kind: modelPages.Page, report.Kind: viewerPages.Page, picture.Kind: imagePages.Page,
 	}}
 	return handlers.Site{
 		Guard: guard, Auth: auth, Check: s.check, Public: peoplePages.PublicRoutes,
-		Portal: []func(chi.Router){peoplePages.Routes, libraryPages.Routes, dataPages.Routes, viewerPages.Routes, imagePages.Routes, studioPages.Routes},
+		Portal: []func(chi.Router){peoplePages.Routes, libraryPages.Routes, dataPages.Routes, modelPages.Routes, viewerPages.Routes, imagePages.Routes, studioPages.Routes},
 		API:    api.Handlers{Identity: n.people, Library: n.library, Answers: n.answers, Reports: n.reports},
 	}.Router(), nil
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"almanac/services/fault"
+	"almanac/services/table"
 )
 
 // Number reads a field that holds a whole number from 0, or nothing.
@@ -41,4 +42,14 @@ func Lines(form url.Values, field string) (values []string) {
 		}
 	}
 	return values
+}
+
+// Format reads the inputs of ui.FormatFields.
+func Format(form url.Values) (format table.Format, err error) {
+	format = table.Format{Currency: strings.ToUpper(strings.TrimSpace(form.Get("currency"))), Percent: form.Has("percent"), Date: form.Get("date")}
+	if separated, err := strconv.ParseBool(form.Get("thousands")); err == nil {
+		format.Thousands = &separated
+	}
+	format.Decimals, err = Number[int](form, "decimals")
+	return format, err
 }

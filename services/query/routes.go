@@ -1,5 +1,7 @@
 package query
 
+import "almanac/services/fault"
+
 // Reaches reports whether many-to-one joins lead from one table to another.
 func (s Source) Reaches(from, to string) bool { return newGraph(s).reaches(from, to) }
 
@@ -11,7 +13,7 @@ func (s Source) Ties() (ties []error) {
 		for _, to := range s.Tables {
 			if paths := g.shortest(search{from: from.Name})[to.Name]; len(paths) > 1 {
 				_, err := g.path(from.Name, to.Name)
-				ties = append(ties, err)
+				ties = append(ties, fault.New(fault.Invalid, "%w", err))
 			}
 		}
 	}

@@ -1,4 +1,4 @@
-// Sends a file that is picked in a drop zone or dropped on its page, shows the progress, and opens its preview.
+// Sends the files that are picked in a drop zone or dropped on its page, shows the progress, and opens their preview.
 import { find, on } from "./kit/dom.js";
 import { notify } from "./kit/notices.js";
 import { reportFailure } from "./kit/requests.js";
@@ -36,51 +36,66 @@ function reset() {
 }
 
 /**
+ * Resolves with the address of the file's preview, or with null if it did not arrive.
  * @param {HTMLElement} zone
  * @param {File} file
+ * @returns {Promise<string | null>}
  */
-function send(zone, file) {
-  reset();
-  const limit = Number(zone.dataset.limit);
-  if (file.size > limit) {
-    notify(`${file.name} is ${size(file.size)}, and the limit is ${size(limit)}.`, "bad");
-    return;
-  }
+function sendOne(zone, file) {
   const bar = find("progress", HTMLProgressElement, zone);
   const status = find("[data-status]", HTMLElement, zone);
-  find("[data-name]", HTMLElement, zone).textContent = file.name;
   bar.value = 0;
   status.textContent = "Sending…";
-  showBusy(zone, true);
-
-  const request = new XMLHttpRequest();
+  const request = (sending = new XMLHttpRequest());
   request.upload.addEventListener("progress", ({ loaded, total }) => {
     bar.value = loaded / (total || 1);
     status.textContent = `Sent ${size(loaded)} of ${size(total)}`;
   });
-  const finish = () => {
-    const preview = request.getResponseHeader("Location");
-    if (request.status !== 201 || !preview) {
-      reportFailure(request.status, request.getResponseHeader("Content-Type"), request.responseText);
-      reset();
-      return;
-    }
-    bar.removeAttribute("value");
-    status.textContent = "Reading every row…";
-    location.assign(preview);
-  };
-  request.addEventListener("load", finish);
-  request.addEventListener("error", finish);
   request.open("POST", `${zone.dataset.upload}&name=${encodeURIComponent(file.name)}`);
   request.setRequestHeader("Content-Type", "application/octet-stream");
   request.send(file);
-  sending = request;
+  return new Promise((resolve) => {
+    const finish = () => {
+      if (request.status === 201) return resolve(request.getResponseHeader("Location"));
+      reportFailure(request.status, request.getResponseHeader("Content-Type"), request.responseText);
+      reset();
+      resolve(null);
+    };
+    request.addEventListener("load", finish);
+    request.addEventListener("error", finish);
+    request.addEventListener("abort", () => resolve(null));
+  });
+}
+
+/**
+ * @param {HTMLElement} zone
+ * @param {File[]} files
+ */
+async function send(zone, files) {
+  reset();
+  const limit = Number(zone.dataset.limit);
+  const most = find("input", HTMLInputElement, zone).multiple ? Number(zone.dataset.most) : 1;
+  const large = files.find((file) => file.size > limit);
+  if (large) return notify(`${large.name} is ${size(large.size)}, and the limit is ${size(limit)}.`, "bad");
+  if (files.length > most) return notify(most > 1 ? `Send at most ${most} files at a time.` : "Drop one file at a time.", "bad");
+  showBusy(zone, true);
+  const previews = [];
+  for (const [i, file] of files.entries()) {
+    find("[data-name]", HTMLElement, zone).textContent = files.length > 1 ? `${file.name} (${i + 1} of ${files.length})` : file.name;
+    const preview = await sendOne(zone, file);
+    if (!preview) return;
+    previews.push(preview);
+  }
+  find("progress", HTMLProgressElement, zone).removeAttribute("value");
+  find("[data-status]", HTMLElement, zone).textContent = "Reading every row…";
+  const batch = previews.map((preview) => `upload=${preview.split("/").at(-1)}`).join("&");
+  location.assign(previews.length > 1 ? `/data/batch?${batch}` : previews[0]);
 }
 
 on("change", "[data-upload]", (zone, event) => {
   event.stopPropagation(); // a form around the zone has nothing to do with the file
-  const file = find("input", HTMLInputElement, zone).files?.[0];
-  if (file) send(zone, file);
+  const { files } = find("input", HTMLInputElement, zone);
+  if (files?.length) send(zone, [...files]);
 });
 
 on("click", "[data-upload] [data-cancel]", () => {
@@ -105,8 +120,8 @@ document.addEventListener("drop", (event) => {
   event.preventDefault();
   zone.classList.remove("dragging");
   const { files, items } = event.dataTransfer;
-  if (files.length > 1 || items[0].webkitGetAsEntry()?.isDirectory) notify("Drop one file at a time.", "bad");
-  else send(zone, files[0]);
+  if ([...items].some((item) => item.webkitGetAsEntry()?.isDirectory)) notify("Drop files, not a folder.", "bad");
+  else send(zone, [...files]);
 });
 
 // What was wrong with the old name says nothing about the new one.

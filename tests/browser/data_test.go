@@ -103,7 +103,7 @@ func TestDroppingAFileThatCannotBeReadSaysWhy(t *testing.T) {
 	}
 	p.Go("/data/upload")
 	drop("")
-	p.WaitText("The file is empty", "Drop a file here")
+	p.WaitText("The file is empty", "Drop one or more files here")
 	drop(`city,n\nOslo,1\nLima, Peru,2\n`)
 	p.WaitText("Line 3 has more values")
 	p.Look("upload-problem")
@@ -121,7 +121,7 @@ func TestReplacingAFileNamesTheColumnThatReportsNeed(t *testing.T) {
 	replace := func(text string) {
 		p.Go("/library/Sales/orders")
 		p.Click("Replace the file")
-		p.WaitText("Drop a file here")
+		p.WaitText("Drop one or more files here")
 		p.Upload("input[type=file]", fileOnDisk(t, "april.csv", text))
 	}
 	p.Go("/library/Sales/orders")

@@ -72,7 +72,7 @@ func guessesOf(reading sheet.Reading, options sheet.Options) (guesses []guess) {
 func typeGuess(column table.Column, options sheet.Options) guess {
 	g := guess{field: TypeField + column.Name, label: "Type of " + column.Name, chosen: string(options.TypeOf(column.Name)), found: string(column.Type)}
 	for _, t := range table.Types {
-		g.choices = append(g.choices, ui.Option{Value: string(t), Label: typeName(t)})
+		g.choices = append(g.choices, ui.Option{Value: string(t), Label: ui.TypeName(t)})
 	}
 	return g
 }
@@ -165,7 +165,7 @@ type change struct{ how, columns string }
 
 func groupChanges(changes []dataset.ColumnChange) (groups []change) {
 	for _, c := range changes {
-		how := "From " + strings.ToLower(typeName(c.Before)+" to "+typeName(c.After))
+		how := "From " + strings.ToLower(ui.TypeName(c.Before)+" to "+ui.TypeName(c.After))
 		if c.Before == "" {
 			how = "New"
 		} else if c.After == "" {

@@ -63,11 +63,3 @@ func size(rows int64, columns []table.Column) string {
 	}
 	return text
 }
-
-func typeName(t table.Type) string {
-	return map[table.Type]string{
-		table.Text: "Text", table.Integer: "Whole number", table.Decimal: "Decimal", table.Float: "Floating point",
-		table.Boolean: "True or false", table.Date: "Date", table.Time: "Time", table.Timestamp: "Date and time",
-		table.Instant: "Date, time and zone",
-	}[t]
-}

@@ -10,6 +10,8 @@ import (
 	"almanac/services/answers"
 	"almanac/services/content"
 	"almanac/services/dataset"
+	"almanac/services/model"
+	"almanac/services/modeller"
 	view "almanac/views/data"
 )
 
@@ -18,6 +20,7 @@ type Handlers struct {
 	Library  *content.Library
 	Datasets *dataset.Service
 	Answers  *answers.Service
+	Modeller *modeller.Service
 }
 
 // Routes adds the pages, which all need a signed-in user.
@@ -25,6 +28,8 @@ func (h Handlers) Routes(r chi.Router) {
 	r.Get("/data", web.Handle(h.list))
 	r.Get("/data/upload", web.Handle(h.uploadForm))
 	r.Post("/data/uploads", web.Handle(h.uploadReceive))
+	r.Get("/data/batch", web.Handle(h.batchShow))
+	r.Post("/data/batch", web.Handle(h.batchSave))
 	r.Get("/data/uploads/{id}", web.Handle(h.uploadShow))
 	r.Post("/data/uploads/{id}/preview", web.Handle(h.uploadPreview))
 	r.Get("/data/uploads/{id}/preview", web.Handle(h.uploadAwait))
@@ -40,5 +45,9 @@ func (h Handlers) list(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	return web.Render(w, r, http.StatusOK, view.List(datasets))
+	models, err := h.Library.OfKind(r.Context(), web.Actor(r), model.Kind)
+	if err != nil {
+		return err
+	}
+	return web.Render(w, r, http.StatusOK, view.List(models, datasets))
 }

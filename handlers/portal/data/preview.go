@@ -25,6 +25,9 @@ func (h Handlers) uploadShow(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
+	if batch := r.Form["upload"]; batch != nil {
+		return web.Render(w, r, http.StatusOK, view.ReviewPage(form.Preview, batch))
+	}
 	if form.Replaces == nil {
 		form.Place.FolderID = content.ChooseFolder(form.Folders, form.FolderID)
 		if form.Place.Name, err = h.Library.FreeName(r.Context(), web.Actor(r), form.Place.FolderID, form.Name()); err != nil {

@@ -1,6 +1,7 @@
 package people
 
 import (
+	"cmp"
 	"net/http"
 
 	"github.com/a-h/templ"
@@ -24,7 +25,7 @@ func (h Handlers) userList(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (h Handlers) userSuggest(w http.ResponseWriter, r *http.Request) error {
-	users, err := h.People.Users(r.Context(), web.Actor(r), identity.UserFilter{Text: r.FormValue("name")}, 1)
+	users, err := h.People.Users(r.Context(), web.Actor(r), identity.UserFilter{Text: cmp.Or(r.FormValue("name"), r.FormValue("reader"))}, 1)
 	if err != nil {
 		return err
 	}
