@@ -113,7 +113,7 @@ func TestThreeFilesBecomeAModel(t *testing.T) {
 	p.Look("data-models")
 }
 
-const shopModel = `kind: model
+const shopDocument = `kind: model
 tables:
   orders: {dataset: orders, key: order_id}
   customers: {dataset: customers, key: customer_id}
@@ -136,7 +136,7 @@ func startShop(t *testing.T) *app.Node {
 	node.Apply(map[string]string{
 		"Shop/_folder.yaml": "access: {Analysts: edit, Reps: view}",
 		"Shop/orders.csv":   shopOrders, "Shop/customers.csv": shopCustomers, "Shop/products.csv": shopProducts,
-		"Shop/Sales.yaml": shopModel, "Shop/Countries.yaml": report, "Board/Takeover.yaml": report,
+		"Shop/Sales.yaml": shopDocument, "Shop/Countries.yaml": report, "Board/Takeover.yaml": report,
 	})
 	return node
 }
@@ -153,7 +153,7 @@ func TestSavingAModelTellsOfConflictsAndBrokenReports(t *testing.T) {
 	p.Click("Apply")
 	p.WaitText("Not saved")
 
-	node.Apply(map[string]string{"Shop/Sales.yaml": shopModel + "  units: sum(orders.quantity)\n"})
+	node.Apply(map[string]string{"Shop/Sales.yaml": shopDocument + "  units: sum(orders.quantity)\n"})
 	p.Click("Save")
 	p.WaitText("admin saved version 2 while you were working")
 	p.Look("editor-conflict")
