@@ -46,23 +46,30 @@ func tree() (*bytes.Buffer, error) {
 	if err := archive.AddFS(objects); err != nil {
 		return nil, err
 	}
-	datasets := generate().datasets()
-	for _, name := range slices.Sorted(maps.Keys(datasets)) {
-		if err := addCSV(archive, "Demo/Data/"+name+".csv", datasets[name]); err != nil {
+	files, err := generatedFiles()
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		if err := archive.WriteHeader(&tar.Header{Name: "Demo/Data/" + name, Mode: 0o644, Size: int64(len(files[name]))}); err != nil {
+			return nil, err
+		}
+		if _, err := archive.Write(files[name]); err != nil {
 			return nil, err
 		}
 	}
 	return &packed, archive.Close()
 }
 
-func addCSV(archive *tar.Writer, name string, rows sheet) error {
-	var file bytes.Buffer
-	if err := csv.NewWriter(&file).WriteAll(rows); err != nil {
-		return err
+func generatedFiles() (files map[string][]byte, err error) {
+	files = map[string][]byte{}
+	for name, rows := range generate().datasets() {
+		var file bytes.Buffer
+		if err := csv.NewWriter(&file).WriteAll(rows); err != nil {
+			return nil, err
+		}
+		files[name+".csv"] = file.Bytes()
 	}
-	if err := archive.WriteHeader(&tar.Header{Name: name, Mode: 0o644, Size: int64(file.Len())}); err != nil {
-		return err
-	}
-	_, err := file.WriteTo(archive)
-	return err
+	files["Logo.png"], err = logo()
+	return files, err
 }

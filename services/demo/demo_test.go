@@ -51,13 +51,14 @@ func TestEveryoneCanRunEveryReport(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	params := map[string]map[string][]string{"Customer statement": {"customer": {"Nordkamm"}}}
 	for _, file := range files {
 		name, isYAML := strings.CutSuffix(file.Name(), ".yaml")
 		if !isYAML || name == "_folder" || name == "Sales" {
 			continue
 		}
 		var run struct{ ID string }
-		node.API("reader", "/runs", map[string]string{"path": Path + "/" + name}, &run)
+		node.API("reader", "/runs", map[string]any{"path": Path + "/" + name, "params": params[name]}, &run)
 		var output struct{ Blocks []struct{ Rows [][]any } }
 		node.API("reader", "/runs/"+run.ID+"/output?format=json", nil, &output)
 		for i, block := range output.Blocks {

@@ -6,6 +6,7 @@ prompts:
   customer: {field: customer.name, required: true}
 filters: [order.paid_date is null]
 page:
+  logo: Data/Logo
   header: "{title} | {prompts}"
   footer: "Payment is due 30 days after the order. | Page {page} of {pages}"
 blocks:

@@ -4,6 +4,7 @@ source: Sales
 prompts:
   year: {field: year(day.date), default: 2026, required: true}
   region: {field: country.region}
+page: {logo: Data/Logo}
 blocks:
   - type: figure
     measures:
@@ -31,8 +32,8 @@ blocks:
     sort: [revenue desc]
     styles:
       - {column: revenue, bar: true}
-      - {column: Growth, above: 0.15, colour: green}
-      - {column: Growth, below: 0, colour: red}
+      - {column: Growth, above: 0.25, colour: green}
+      - {column: Growth, below: 0.1, colour: amber}
   - type: chart
     title: Ten best customers
     chart: bar

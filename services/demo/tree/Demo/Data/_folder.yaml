@@ -1,1 +1,1 @@
-description: The datasets behind the model Sales.
+description: The datasets behind the model Sales, and a logo.
