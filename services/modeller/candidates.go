@@ -49,7 +49,8 @@ func (e *Editor) likelyKeys(t model.Table) (keys [][]string) {
 		}
 	}
 	keys = append(keys, later...)
-	if len(columns) > 1 && !slices.ContainsFunc(columns[:2], func(c table.Column) bool { _, isID := identified(c.Name); return !isID }) {
+	isPart := func(c table.Column) bool { subject, isID := identified(c.Name); return isID && subject != "" }
+	if len(columns) > 1 && isPart(columns[0]) && isPart(columns[1]) {
 		keys = append(keys, []string{columns[0].Name, columns[1].Name})
 	}
 	return keys

@@ -87,7 +87,8 @@ func (e *Editor) Fields(t model.Table) (fields []model.Field) {
 	for _, column := range e.Data(t).Columns {
 		field := model.Field{Name: column.Name}
 		if at := slices.IndexFunc(others, fieldNamed(column.Name)); at >= 0 {
-			field, others = others[at], slices.Delete(others, at, at+1)
+			field = others[at]
+			others = slices.Delete(others, at, at+1)
 		}
 		fields = append(fields, field)
 	}

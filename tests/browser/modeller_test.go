@@ -268,7 +268,7 @@ coupon campaign`) {
 	p.Click("Continue")
 	p.Click("Accept all")
 	p.WaitNoText("Suggested keys and joins")
-	if tables, lines := len(p.Texts(".outline a"))-4, browser.Eval[int](p, `document.querySelectorAll(".diagram-line").length`); tables != 30 || lines != 31 {
+	if tables, lines := len(p.Texts(".outline a"))-4, browser.Eval[int](p, `document.querySelectorAll(".diagram-line").length`); tables != 30 || lines != 29 {
 		t.Errorf("%d tables have %d joins", tables, lines)
 	}
 	p.Look("editor-large")
