@@ -35,10 +35,11 @@ var groups = []group{
 	{"groups", measureGroups},
 	{"star", measureStar},
 	{"demo", measureDemo},
+	{"studio", measureStudio},
 }
 
 type options struct {
-	Groups  []string `arg:"" optional:"" help:"The groups to measure: start, upload, pages, viewer, csv, xlsx, pdf, groups, star, demo. Default: all."`
+	Groups  []string `arg:"" optional:"" help:"The groups to measure: start, upload, pages, viewer, csv, xlsx, pdf, groups, star, demo, studio. Default: all."`
 	Rows    int      `default:"1000000" help:"Rows in the table. The targets are for the default."`
 	Deep    bool     `help:"Page through, group and join a table ten times as long."`
 	Runs    int      `default:"3" help:"How often to measure each figure. The median time is shown, and the highest memory."`

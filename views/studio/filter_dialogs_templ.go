@@ -350,8 +350,8 @@ func valuePicker(f Form, subject studio.Subject) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.SearchBox(ui.Input{Name: "search", Label: "Find a value", Attrs: templ.Attributes{
-			"hx-post": address, "hx-trigger": "input delay:150ms, intersect once", "hx-target": "#value-list", "hx-swap": "innerHTML", "hx-sync": "this:replace",
+		templ_7745c5c3_Err = ui.SearchBox(ui.Input{Name: "search", Label: "Find a value", Value: f.Typed.Get("search"), Attrs: templ.Attributes{
+			"hx-post": address, "hx-trigger": "input delay:150ms, intersect once, ticked", "hx-target": "#value-list", "hx-swap": "innerHTML", "hx-sync": "this:replace",
 		}}).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
@@ -408,7 +408,7 @@ func Ticked(form url.Values) (values []string) {
 func tick(subject studio.Subject, value string) ui.Input {
 	label := report.Setting{Column: subject.Column}.Show(value)
 	if value == "" {
-		label = "(empty text)"
+		label = studio.EmptyText
 	}
 	return ui.Input{Label: label, Value: url.QueryEscape(value)}
 }

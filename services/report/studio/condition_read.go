@@ -2,12 +2,12 @@ package studio
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"almanac/services/formula"
 	"almanac/services/query"
 	"almanac/services/report"
-	"almanac/services/table"
 )
 
 var (
@@ -32,7 +32,7 @@ func (d *Draft) readFilter(p *Pill) {
 		if c, ok := conditionIn(text, written, rest, subject); ok {
 			p.Condition, p.Subject = &c, subject.Formula
 			if p.Label == "" {
-				p.Title, p.Reading = subject.Title, d.reading(c)
+				p.Title, p.Reading = subject.Title, c.reading()
 			}
 			return
 		}
@@ -68,13 +68,19 @@ func conditionIn(text, written, rest string, subject Subject) (Condition, bool) 
 
 func squeezed(text string) string { return strings.ToLower(strings.Join(strings.Fields(text), "")) }
 
-// reading says what passes a condition, in a few words.
-func (d *Draft) reading(c Condition) string {
+// EmptyText is how text with no characters is shown, to tell it from the blank value.
+const EmptyText = "(empty text)"
+
+// reading says what passes the condition, in a few words.
+func (c Condition) reading() string {
 	const valuesSpeltOut = 2
 	test, _ := c.test() // it has been written with it
-	setting := report.Setting{Column: c.Column, Values: c.Values, Today: d.scope.Today, Calendar: d.scope.Calendar}
+	setting := report.Setting{Column: c.Column, Values: slices.Clone(c.Values)}
+	if at := slices.Index(c.Values, ""); at >= 0 {
+		setting.Values[at] = EmptyText
+	}
 	if c.Blank {
-		setting.Values = append(setting.Values[:len(c.Values):len(c.Values)], "")
+		setting.Values = append(setting.Values, "")
 	} else if test.Input == TwoEnds {
 		setting.Values = []string{strings.Join(c.Values, query.RangeMark)}
 	}
@@ -87,8 +93,6 @@ func (d *Draft) reading(c Condition) string {
 		return "not " + setting.Summary(valuesSpeltOut)
 	case test.Input == OneValue && test != equal:
 		return strings.TrimPrefix(test.Name, "is ") + " " + setting.Summary(1)
-	case c.Type == table.Text && len(c.Values) == 1 && c.Values[0] == "" && !c.Blank:
-		return "empty text"
 	}
 	return setting.Summary(valuesSpeltOut)
 }

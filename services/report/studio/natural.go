@@ -56,12 +56,17 @@ func (d *Draft) naturalShelf(e *formula.Expr) Shelf {
 	return Rows
 }
 
-func naturalAggregate(e *formula.Expr) Variant {
-	switch {
-	case !isAmount(e):
-		return distinct
-	case isLevel(e):
-		return average
+// naturalForms lists what a field becomes on a shelf: the first time that it is put there, the second, and so on.
+func (d *Draft) naturalForms(e *formula.Expr, shelf Shelf) []Variant {
+	switch aggregated := shelf == Values && e.Level == formula.PerRow; {
+	case aggregated && !isAmount(e):
+		return []Variant{distinct}
+	case aggregated && isLevel(e):
+		return []Variant{average, sum}
+	case aggregated:
+		return []Variant{sum, average}
+	case e.Op == formula.FieldOp && e.Type.HasDate() && (shelf != Rows || !d.Block().Detail):
+		return []Variant{month, year}
 	}
-	return sum
+	return []Variant{exact}
 }

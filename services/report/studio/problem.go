@@ -1,7 +1,9 @@
 package studio
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
 	"almanac/services/chart"
 	"almanac/services/fault"
@@ -40,10 +42,18 @@ func (d *Draft) Problem() Problem {
 			continue
 		}
 		if fault.Message(d.without(p).check()) != fault.Message(err) {
-			return Problem{err, p}
+			return Problem{p.beside(err), p}
 		}
 	}
 	return Problem{Err: err}
+}
+
+// beside drops the part of a message that only says which formula it is about.
+func (p Pill) beside(err error) error {
+	if _, cause, found := strings.Cut(err.Error(), fmt.Sprintf("“%.80s”: ", p.Formula)); found {
+		return fault.New(fault.Invalid, "%s", cause)
+	}
+	return err
 }
 
 func (d *Draft) check() error {

@@ -132,9 +132,11 @@ func (d *Draft) edit(change func() error) error {
 	after := d.overResult()
 	for _, p := range d.Pills(Values) {
 		for i, q := range before {
-			// The label tells the studio's own from those that were written by hand.
-			_, labelled := q.label.subjectIn(p.Label)
-			if value, ok := q.pattern.subjectIn(p.Formula); ok && labelled && d.isPerGroup(value) {
+			// Only its label tells a share of the total from a share of a group that has no dimension now.
+			if _, labelled := q.label.subjectIn(p.Label); !labelled && q.pattern == within("share", nil) {
+				continue
+			}
+			if value, ok := q.pattern.subjectIn(p.Formula); ok && d.isPerGroup(value) {
 				d.replace(p, query.Item{Formula: after[i].of(value), Label: p.Label, Format: p.Format})
 				break
 			}

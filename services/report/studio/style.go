@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"almanac/services/formula"
 	"almanac/services/report"
 	"almanac/services/table"
 )
@@ -12,7 +13,7 @@ import (
 // has reports whether a style is for the pill's column.
 func (p Pill) has(style report.Style) bool {
 	name := strings.TrimSpace(style.Column)
-	return strings.EqualFold(name, p.Title) || strings.EqualFold(name, p.Formula)
+	return strings.EqualFold(name, p.Title) || strings.EqualFold(name, p.Formula) || strings.EqualFold(formula.QuoteName(name), p.Formula)
 }
 
 // CanStyle reports whether the pill's column has cells to colour, or styles to take off.

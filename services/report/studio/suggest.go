@@ -13,18 +13,18 @@ import (
 	"almanac/services/table"
 )
 
-// CanListAll reports whether the source is one table, whose rows can be listed with every field.
-func (d *Draft) CanListAll() bool { return len(d.scope.Tables) == 1 }
+// CanListAll reports whether the source is a dataset, whose rows can be listed with every field.
+func (d *Draft) CanListAll() bool { return d.source.Object.Kind == dataset.Kind }
 
 func (d *Draft) addAll() error {
+	if !d.CanListAll() {
+		return fault.New(fault.Invalid, "a model's fields cannot all be in one list")
+	}
 	d.become(report.List)
 	d.Block().Detail = true
-	used := d.Used()
 	for _, field := range d.Fields(false)[0].Fields {
-		if !slices.Contains(used, field.Formula) {
-			if err := d.place(field.Formula, "", last); err != nil {
-				return err
-			}
+		if err := d.place(field.Formula, "", last); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -32,7 +32,7 @@ func (d *Draft) addAll() error {
 
 // suggest fills an empty block with a first report.
 func (d *Draft) suggest(ctx context.Context) error {
-	if d.source.Object.Kind == dataset.Kind {
+	if d.CanListAll() {
 		return d.suggestList(ctx)
 	}
 	return d.suggestChart()
@@ -44,25 +44,23 @@ func (d *Draft) suggestChart() error {
 	if len(measures) == 0 {
 		return fault.New(fault.Invalid, "this model shows no measure to suggest")
 	}
+	d.become(report.Figure)
+	d.Block().Measures = query.Items(measures[0].Formula)
 	for _, kind := range []string{chart.Line, chart.Bar} {
 		for _, section := range d.Fields(false) {
 			for _, field := range section.Fields {
-				if field.Measure || kind == chart.Line && !field.Type.HasDate() || kind == chart.Bar && field.Type != table.Text {
-					continue
-				}
-				*d.Block() = report.Block{Type: report.List, Options: chart.Options{Chart: kind}, Measures: query.Items(measures[0].Formula)}
-				if d.isOnTheWayUp(measures[0], field) && d.place(field.Formula, Rows, last) == nil {
-					return nil
+				suits := kind == chart.Line && field.Type.HasDate() || kind == chart.Bar && field.Type == table.Text
+				if suits && !field.Measure && d.isNear(measures[0], field) {
+					return errors.Join(d.place(field.Formula, Rows, last), d.draw(kind))
 				}
 			}
 		}
 	}
-	*d.Block() = report.Block{Type: report.Figure, Measures: query.Items(measures[0].Formula)}
 	return nil
 }
 
-// isOnTheWayUp reports whether a field is in the measure's own table, or in one that it leads to in one step.
-func (d *Draft) isOnTheWayUp(measure, field Field) bool {
+// isNear reports whether a field is in the measure's own table, or in one that it leads to in one step.
+func (d *Draft) isNear(measure, field Field) bool {
 	m, measureErr := d.scope.Check(measure.Formula)
 	f, fieldErr := d.scope.Check(field.Formula)
 	if measureErr != nil || fieldErr != nil {
@@ -70,7 +68,7 @@ func (d *Draft) isOnTheWayUp(measure, field Field) bool {
 	}
 	for part := range m.Parts() {
 		leads := func(join query.Join) bool { return join.From.Table == part.Table && join.To.Table == f.Table }
-		if d.CanListAll() || part.Table != "" && part.Table == f.Table || slices.ContainsFunc(d.source.Schema().Joins, leads) {
+		if len(d.scope.Tables) == 1 || part.Table != "" && part.Table == f.Table || slices.ContainsFunc(d.source.Schema().Joins, leads) {
 			return true
 		}
 	}
@@ -84,7 +82,8 @@ func (d *Draft) suggestList(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	*d.Block() = report.Block{Type: report.List, Detail: true}
+	d.become(report.List)
+	d.Block().Detail = true
 	list, group := d.Block(), groupIn(d.source.Columns, sample)
 	for i, field := range d.Fields(false)[0].Fields {
 		e, err := d.scope.Check(field.Formula)

@@ -1,12 +1,10 @@
 package studio
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
-	"almanac/services/fault"
 	"almanac/services/formula"
 	"almanac/services/query"
 	"almanac/services/table"
@@ -32,15 +30,20 @@ type Variant struct {
 }
 
 var (
-	sum, average, distinct = Variant{"Sum", "sum($)"}, Variant{"Average", "avg($)"}, Variant{"Distinct count", "count_distinct($)"}
-	exact, month           = Variant{"Exact value", "$"}, Variant{"Month", "period($, 'month')"}
-	day, hour              = Variant{"Day", "period($, 'day')"}, Variant{"Hour of the day", "hour($)"}
-	fiscalYear             = Variant{"Fiscal year", "fiscal_year($)"}
-	fiscalQuarter          = Variant{"Fiscal quarter", "fiscal_quarter($)"}
+	sum           = Variant{"Sum", "sum($)"}
+	average       = Variant{"Average", "avg($)"}
+	distinct      = Variant{"Distinct count", "count_distinct($)"}
+	exact         = Variant{"Exact value", "$"}
+	year          = Variant{"Year", "period($, 'year')"}
+	month         = Variant{"Month", "period($, 'month')"}
+	day           = Variant{"Day", "period($, 'day')"}
+	hour          = Variant{"Hour of the day", "hour($)"}
+	fiscalYear    = Variant{"Fiscal year", "fiscal_year($)"}
+	fiscalQuarter = Variant{"Fiscal quarter", "fiscal_quarter($)"}
 
 	numberAggregates = []Variant{sum, average, {"Median", "median($)"}}
 	anyAggregates    = []Variant{{"Lowest", "min($)"}, {"Highest", "max($)"}, {"Count", "count($)"}, distinct}
-	periods          = []Variant{{"Year", "period($, 'year')"}, {"Quarter", "period($, 'quarter')"}, month, {"Week", "period($, 'week')"}}
+	periods          = []Variant{year, {"Quarter", "period($, 'quarter')"}, month, {"Week", "period($, 'week')"}}
 	cycles           = []Variant{{"Month of the year", "month($)"}, {"Day of the week", "weekday($)"}}
 )
 
@@ -80,9 +83,6 @@ func (d *Draft) grains(t table.Type) []Variant {
 // Is reports whether the pill has that form.
 func (p Pill) Is(v Variant) bool { return p.Variant == v.Name || p.Variant == "" && v == exact }
 
-// Top keeps the values that rank highest by a measure, and makes one of the others.
-type Top struct{ Count, By string }
-
 var (
 	banded = regexp.MustCompile(`(?s)^bin\((.+), ?([\d.]+)\)$`)
 	topped = regexp.MustCompile(`(?s)^top\((.+?), ?(\d+), ?(.+)\)$`)
@@ -119,51 +119,8 @@ func (d *Draft) vary(p Pill, name string) error {
 	}
 	// Its label and format were chosen for what it was.
 	d.replace(p, query.Item{Formula: variants[at].pattern.of(p.Subject)})
-	if year := (query.Item{Formula: fiscalYear.pattern.of(p.Subject)}); variants[at] == fiscalQuarter && !slices.Contains(d.Block().Shown(), year) {
-		d.insert(p.Shelf, p.Index, year) // or the quarters of all years would be added together
+	if itsYear := (query.Item{Formula: fiscalYear.pattern.of(p.Subject)}); variants[at] == fiscalQuarter && !slices.Contains(d.Block().Shown(), itsYear) {
+		d.insert(p.Shelf, p.Index, itsYear) // or the quarters of all years would be added together
 	}
 	return nil
-}
-
-// SetBand groups a pill's numbers into bands of one width.
-func (d *Draft) SetBand(p Pill, width string) error {
-	number, err := formula.Literal(table.Decimal, width)
-	if err != nil || number.Value.Float() <= 0 {
-		return fault.InField("width", "give a width above zero, such as 10 or 0.5")
-	}
-	return d.reform(p, "width", fmt.Sprintf("bin(%s, %s)", p.Subject, number.Written()))
-}
-
-// SetTop keeps the highest of a pill's values, and shows the rest as one.
-func (d *Draft) SetTop(p Pill, top Top) error {
-	count, err := formula.Literal(table.Integer, top.Count)
-	if err != nil || count.Type != table.Integer || count.Value.Float() < 1 || count.Value.Float() > formula.MaxTop {
-		return fault.InField("count", "give a whole number from 1 to %d", formula.MaxTop)
-	}
-	return d.reform(p, "by", fmt.Sprintf("top(%s, %s, %s)", p.Subject, count.Written(), top.By))
-}
-
-func (d *Draft) reform(p Pill, input, text string) error {
-	if _, err := d.scope.Check(text); err != nil {
-		return fault.InField(input, "%w", err)
-	}
-	return d.edit(func() error {
-		d.replace(p, query.Item{Formula: text, Label: p.Label})
-		return nil
-	})
-}
-
-// Rankings lists what a top can be ranked by: what it is now, the block's values, then the source's measures.
-func (d *Draft) Rankings(p Pill) (fields []Field) {
-	all := []Field{d.field(p.Top.By, formula.About{}, "")}
-	for _, value := range d.Pills(Values) {
-		all = append(all, Field{Formula: value.Formula, Label: value.Title})
-	}
-	for _, field := range append(all, d.measures(true)...) {
-		e, err := d.scope.Check(field.Formula)
-		if err == nil && e.Level == formula.PerGroup && !slices.ContainsFunc(fields, func(f Field) bool { return f.Formula == field.Formula }) {
-			fields = append(fields, field)
-		}
-	}
-	return fields
 }

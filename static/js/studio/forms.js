@@ -8,6 +8,9 @@ function reveal() {
   }
 }
 
+// A list that is on its way would lack this tick, so it is asked for again.
+on("change", "#value-list input", () => "busy" in document.documentElement.dataset && htmx.trigger("#field-search", "ticked"));
+
 on("change", "#dialog select", reveal);
 // Capturing, so that a wrong field is showing by the time its dialog opens and gives it the focus.
 document.addEventListener("htmx:after:swap", reveal, true);
