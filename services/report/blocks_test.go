@@ -150,12 +150,15 @@ blocks:
 	same(t, s.Run(admin, "/Copy", report.Request{}).Logo, output.Logo)
 }
 
-func TestACrosstabThatIsTooWideSaysSo(t *testing.T) {
+func TestAWideCrosstabHasShorterPagesUntilItIsTooWide(t *testing.T) {
 	numbers := "number\n"
 	for n := range 1200 {
 		numbers += fmt.Sprintln(n)
 	}
-	s := reporttest.New(t, map[string]string{"numbers.csv": numbers, "R.yaml": "{kind: report, source: numbers, blocks: [{type: crosstab, columns: [number], measures: [count()]}]}"})
+	const crosstab = "{kind: report, source: numbers, prompts: {only: {field: number}}, blocks: [{type: crosstab, rows: [number], columns: [number + 1], measures: [count()]}]"
+	s := reporttest.New(t, map[string]string{"numbers.csv": numbers, "R.yaml": crosstab + "}", "Set.yaml": crosstab + ", page_rows: 50}"})
+	some := report.Request{Params: report.Params{"only": {"1..297"}}}
+	equal(t, []int64{s.Run(admin, "/R", some).Pages(), s.Run(admin, "/Set", some).Pages()}, []int64{15, 6})
 	refused(t, refusal(s, admin, report.Request{}), "more than 1000 columns")
 }
 

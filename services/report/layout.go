@@ -19,7 +19,9 @@ type Layout struct {
 	Settings    []Setting           `json:"settings,omitempty"`
 	Orders      map[int]query.Order `json:"orders,omitempty"`
 	Parts       []Part              `json:"parts"`
-	Paper       render.Page         `json:"paper,omitzero"`
+	// FitsPages lets a wide crosstab shorten the pages, as the author has not set their length.
+	FitsPages bool        `json:"fits_pages,omitempty"`
+	Paper     render.Page `json:"paper,omitzero"`
 	// Logo is the upload of an image.
 	Logo string `json:"logo,omitempty"`
 	// Drill is the places that led here, and Trail says what each was.

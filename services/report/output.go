@@ -36,6 +36,12 @@ type rowSource interface {
 	Rows(from, to int64) table.Rows
 }
 
+// A browser's time goes with the cells that it lays out, so a very wide crosstab gets fewer lines to a page.
+const (
+	cellsOnAPage  = 6000
+	leastPageRows = 10
+)
+
 // AllPages stands in for a page's number when the whole run is wanted.
 const AllPages = 0
 
@@ -78,6 +84,9 @@ func (s *Service) Open(run Run, page int64) (*Output, error) {
 		} else if err := output.hold(part, block); err != nil {
 			output.Close()
 			return nil, err
+		}
+		if run.FitsPages && block.shape.Pivot != nil {
+			output.PageRows = min(output.PageRows, max(cellsOnAPage/int64(len(block.shape.Columns)+1), leastPageRows))
 		}
 	}
 	return output, nil

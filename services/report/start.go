@@ -111,7 +111,7 @@ func (s *Service) frame(ctx context.Context, who actor.Actor, object content.Obj
 		Title: cmp.Or(report.Title, object.Name), Description: report.Description, Version: object.Version,
 		DataAsOf: report.source.LoadedAt, Edition: report.source.Edition, PageRows: int64(cmp.Or(report.PageRows, DefaultPageRows)),
 		Settings: report.settings, Dropped: dropped, Orders: request.Orders, Paper: report.Paper.Page,
-		Drill: request.Drill, Trail: report.trail, NeedsSource: report.needsSource,
+		Drill: request.Drill, Trail: report.trail, NeedsSource: report.needsSource, FitsPages: report.PageRows == 0,
 	}
 	if len(request.Drill) > 0 {
 		layout.Description = ""

@@ -209,7 +209,7 @@ func TestPillMenus(t *testing.T) {
 	p.Look("studio-styles")
 	p.Fill("If above", "10000")
 	p.Click("Apply")
-	p.WaitFor(".grid .tint-green .bar")
+	p.WaitFor(".grid .tint-green[data-to]")
 }
 
 func TestFiltersFitTheirTypeAndKeepToTheRowsAllowed(t *testing.T) {

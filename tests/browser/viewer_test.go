@@ -66,6 +66,7 @@ func TestDrillingInTheViewer(t *testing.T) {
 	p.WaitText("$180,450.00", "Europe total", "<b>Text</b> stays text")
 	p.WaitUntil(chartsAreDrawn)
 	p.Look("viewer-blocks")
+	wantText(t, browser.Eval[string](p, `getComputedStyle(document.querySelector("[data-to]")).backgroundImage`), " 33%")
 	browser.Eval[bool](p, `document.querySelector("#block-3").scrollIntoView(), true`)
 	p.Look("viewer-crosstab")
 

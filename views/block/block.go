@@ -32,6 +32,8 @@ import (
 type Block struct {
 	// ID is unique in the page. A swap that brings the same one redraws the chart in place.
 	ID string
+	// RowsID is that of grid.Grid.
+	RowsID string
 	report.Presented
 	// Focus is the row to mark, and Elided the one to show as "more rows". Both count from 1.
 	Focus, Elided int
@@ -61,7 +63,7 @@ func (d Drill) attributes() templ.Attributes {
 
 func (b Block) grid() grid.Grid {
 	return grid.Grid{
-		Shape: b.Table, Rows: b.Rows, Before: b.Before, Crosstab: b.Type == report.Crosstab, Focus: b.Focus, Elided: b.Elided,
+		Shape: b.Table, RowsID: b.RowsID, Rows: b.Rows, Before: b.Before, Crosstab: b.Type == report.Crosstab, Focus: b.Focus, Elided: b.Elided,
 		Sought: b.Sought, Looks: b.Looks, Leads: b.Drill.Leads, SortedBy: b.SortedBy, Sort: b.Sort,
 	}
 }

@@ -16,10 +16,30 @@ func cells(all []cell) templ.Component {
 			if out = append(out, "<td"...); c.class != "" {
 				out = append(append(append(out, ` class="`...), c.class...), '"')
 			}
+			for _, attribute := range c.bar() {
+				out = fmt.Appendf(out, ` %s="%s"`, attribute.Key, attribute.Value)
+			}
 			out = append(c.appendContent(append(out, '>')), "</td>"...)
 		}
 		return out
 	})
+}
+
+// bar returns the ends of a cell's data bar in hundredths, for grid.css. An element for each would slow
+// a wide page down, and the content security policy allows no style attribute.
+func (c cell) bar() (attributes templ.OrderedAttributes) {
+	if c.look.BarTo <= c.look.BarFrom {
+		return nil
+	}
+	add := func(key string, value any) { attributes = append(attributes, templ.KV(key, value)) }
+	from, to := min(int(100*c.look.BarFrom+0.5), 98), min(int(100*c.look.BarTo+0.5), 99)
+	if add("data-to", fmt.Sprintf("%02d", max(to, from+1))); from > 0 {
+		add("data-from", fmt.Sprintf("%02d", from))
+	}
+	if c.look.Negative {
+		add("data-negative", "true")
+	}
+	return attributes
 }
 
 func content(c cell) templ.Component { return written(c.appendContent) }
@@ -32,14 +52,6 @@ func written(write func([]byte) []byte) templ.Component {
 }
 
 func (c cell) appendContent(out []byte) []byte {
-	if c.look.BarTo > c.look.BarFrom {
-		class := "bar"
-		if c.look.Negative {
-			class = "bar negative"
-		}
-		out = fmt.Appendf(out, `<svg class="%s" aria-hidden="true"><rect x="%.1f%%" width="%.1f%%" height="100%%"/></svg>`,
-			class, 100*c.look.BarFrom, 100*(c.look.BarTo-c.look.BarFrom))
-	}
 	if c.leads {
 		out = append(out, "<button>"...)
 	}

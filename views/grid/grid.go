@@ -15,6 +15,8 @@ type Grid struct {
 	Rows []table.Row
 	// Before is the row that came before these, whose groups may go on here.
 	Before *table.Row
+	// RowsID, if it changes with the rows, lets a morph replace them at once and not cell by cell.
+	RowsID string
 	// Crosstab makes the last dimension the label of each line.
 	Crosstab bool
 	// Focus is the row to mark, counted from 1; 0 marks none.

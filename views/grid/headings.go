@@ -11,6 +11,9 @@ import (
 	"almanac/services/table"
 )
 
+// longBanner is the most columns under a banner whose middle is sure to be in view with them.
+const longBanner = 4
+
 // heading is a cell above the lines.
 type heading struct {
 	cell

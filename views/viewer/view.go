@@ -85,7 +85,8 @@ func (v View) blocks() (blocks []block.Block) {
 		}
 		part := v.Current.Parts[i]
 		blocks = append(blocks, block.Block{
-			ID: fmt.Sprint("block-", i), Presented: section.Presented, SortedBy: part.SortedBy, Focus: int(v.Row - section.Position), Sought: v.Find,
+			ID: fmt.Sprint("block-", i), RowsID: fmt.Sprintf("rows-%d-%s-%d", i, v.Run, v.Page),
+			Presented: section.Presented, SortedBy: part.SortedBy, Focus: int(v.Row - section.Position), Sought: v.Find,
 			Drill: block.Drill{Leads: part.Leads, Form: "drill", Block: i},
 			Sort: func(order query.Order) templ.Attributes {
 				if !part.Sortable[order.Column] {

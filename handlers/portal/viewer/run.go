@@ -64,9 +64,12 @@ func (h Handlers) open(r *http.Request, object content.Object, state viewer.Stat
 			expired = &view.Current
 			continue
 		}
-		if err == nil && output.Whole {
+		if err != nil {
+			return view, nil, err
+		}
+		if view.Current = output.Run; output.Whole {
 			view.Pages, view.RowCount = output.Pages(), output.RowCount()
 		}
-		return view, output, err
+		return view, output, nil
 	}
 }
