@@ -91,12 +91,12 @@ func (d *Draft) replace(p Pill, item query.Item) {
 		return
 	}
 	for i, key := range b.Sort {
-		if _, descending := query.SortKey(key.Formula); sortsBy(key, p.Item) {
+		if _, descending := query.SortKey(key.Formula); sortsBy(key, p.Item) && !sortsBy(key, item) {
 			b.Sort[i].Formula = query.SortItem(item.Formula, descending)
 		}
 	}
 	for i, style := range b.Styles {
-		if p.has(style) {
+		if p.has(style) && (item.Formula != p.Formula || item.Label != p.Label) {
 			b.Styles[i].Column = cmp.Or(item.Label, item.Formula)
 		}
 	}
