@@ -21,6 +21,18 @@ type Data struct {
 	Parts    []string  `json:"parts"`
 	Rows     int64     `json:"rows"`
 	LoadedAt time.Time `json:"loaded_at"`
+	// Live is set, in place of Parts and Rows, when the rows stay in their database.
+	Live *Live `json:"live,omitempty"`
+}
+
+// Live says where the rows of a dataset with `mode: direct` are.
+type Live struct {
+	// Connection is the id of the connection.
+	Connection string `json:"connection"`
+	// Relation is the rows as SQL in the database's dialect.
+	Relation string `json:"relation"`
+	// Cache is how long an answer may be reused; 0 is not at all.
+	Cache time.Duration `json:"cache,omitempty"`
 }
 
 // DataOf returns the data of a dataset that was fetched whole, not as part of a listing.
