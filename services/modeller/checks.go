@@ -44,7 +44,7 @@ func (e *Editor) checkUnique(ctx context.Context, t model.Table, target []string
 		return refusal
 	}
 	_, err := e.service.answers.OpenDraft(ctx, e.who, pair(t, t, target, target))
-	if fault.Is(err, fault.Invalid) {
+	if fault.FieldOf(err) != "" { // the data's verdict, and no mishap of the engine's
 		err = fault.New(fault.Invalid, "%s", strings.TrimPrefix(err.Error(), "table one: "))
 	} else if err != nil {
 		return err

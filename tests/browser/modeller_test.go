@@ -31,7 +31,8 @@ func TestThreeFilesBecomeAModel(t *testing.T) {
 		t.Errorf("the description became %q", kept)
 	}
 	p.Fill("Formula", "sum(orders.amo")
-	p.Press(kb.Enter + ")")
+	p.ClickOn(".completions [role=option]")
+	p.Press(")")
 	p.Fill("Currency", "eur")
 	p.WaitText("Over all rows €2,150.00")
 	p.Look("editor-measure")

@@ -11,25 +11,46 @@ const (
 	rounds        = 6
 )
 
-// balance mirrors some of the arms that hang from the first column, if that shortens a long column.
+// balance mirrors the shortest arms that hang from the first column, so that a long column is halved at little cost
+// in width.
 func (p *picture) balance(group []*node) {
 	if !slices.ContainsFunc(byColumn(group), func(column []*node) bool { return len(column) > mostOnOneSide }) {
 		return
 	}
 	arms := p.groups(slices.DeleteFunc(slices.Clone(group), func(n *node) bool { return n.column == 0 }))
-	slices.SortStableFunc(arms, func(a, b []*node) int { return len(b) - len(a) })
-	var left, right int
+	slices.SortStableFunc(arms, func(a, b []*node) int { return len(byColumn(a)) - len(byColumn(b)) })
+	breadth := func(arm []*node) int {
+		return len(slices.MaxFunc(byColumn(arm), func(a, b []*node) int { return len(a) - len(b) }))
+	}
+	excess := 0
 	for _, arm := range arms {
-		breadth := len(slices.MaxFunc(byColumn(arm), func(a, b []*node) int { return len(a) - len(b) }))
-		if right <= left {
-			right += breadth
-			continue
+		excess += breadth(arm)
+	}
+	for _, arm := range arms {
+		if excess -= 2 * breadth(arm); excess < 0 {
+			return
 		}
-		left += breadth
 		for _, n := range arm {
 			n.column = -n.column
 		}
 	}
+}
+
+// spread makes each column as wide as its texts, and returns the width of them all.
+func spread(nodes []*node, columns int) int {
+	x := margin
+	for column := range columns {
+		members := slices.DeleteFunc(slices.Clone(nodes), func(n *node) bool { return n.column != column })
+		width := 0
+		for _, n := range members {
+			width = max(width, n.widthWanted())
+		}
+		for _, n := range members {
+			n.x, n.width = x, width
+		}
+		x += width + columnGap
+	}
+	return x - columnGap + margin
 }
 
 // passThrough gives each long line a place of its own in the columns that it crosses, so that it crosses no box.

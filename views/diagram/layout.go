@@ -26,17 +26,16 @@ type Line struct {
 
 // Sizes, in pixels.
 const (
-	boxWidth, headHeight, rowHeight = 176, 30, 20
-	columnGap, boxGap, margin       = 52, 14, 4
-	columnWidth                     = boxWidth + columnGap
+	headHeight, rowHeight     = 30, 20
+	columnGap, boxGap, margin = 52, 14, 4
 )
 
 // node is a box or, without one, the place where a line passes through a column.
 type node struct {
 	*Box
-	rows   []string
-	column int
-	y      float64
+	rows             []string
+	column, x, width int
+	y                float64
 }
 
 // port is where a line meets a node.
@@ -89,13 +88,15 @@ func layOut(boxes []Box, lines []Line) *picture {
 	p.chooseColumns()
 	top, columns := float64(margin), 1
 	var alone []*node
+	placed := slices.Clone(p.nodes)
 	for _, group := range p.groups(p.nodes) {
 		if len(group) == 1 {
 			alone = append(alone, group[0])
 			continue
 		}
 		p.balance(group)
-		group = append(group, p.passThrough(group)...)
+		passes := p.passThrough(group)
+		group, placed = append(group, passes...), append(placed, passes...)
 		p.arrange(group)
 		left, high := group[0].column, group[0].y
 		for _, n := range group {
@@ -114,7 +115,7 @@ func layOut(boxes []Box, lines []Line) *picture {
 		}
 		top = bottomOf(row) + 2*boxGap
 	}
-	p.width, p.height = columns*columnWidth-columnGap+2*margin, int(top)-2*boxGap+margin
+	p.width, p.height = spread(placed, columns), int(top)-2*boxGap+margin
 	return p
 }
 

@@ -31,7 +31,7 @@ func TestNothingOverlapsOrLeavesThePicture(t *testing.T) {
 			}
 		}
 		for i, a := range all {
-			if a.x() < 0 || a.x()+boxWidth > p.width || a.y < 0 || a.y+a.height() > float64(p.height) {
+			if a.x < 0 || a.x+a.width > p.width || a.y < 0 || a.y+a.height() > float64(p.height) {
 				t.Fatalf("seed %d: %+v is outside", seed, a)
 			}
 			for _, b := range all[:i] {
