@@ -38,47 +38,25 @@ func (s *Service) Choices(ctx context.Context, who actor.Actor, object content.O
 	}
 	c := &chooser{opened: report, index: index, search: strings.TrimSpace(search)}
 	err = c.gather(ctx)
-	choices := c.found.choices()
-	choices.Setting = report.settings[index]
+	choices := Choices{Setting: report.settings[index], More: len(c.found) > MaxChoices}
+	for _, value := range c.found[:min(len(c.found), MaxChoices)] {
+		choices.Offered = append(choices.Offered, value.String())
+	}
 	return choices, err
 }
 
-// FieldValues lists the values of a field that hold the search text, for somebody who may ask the source anything.
-func FieldValues(ctx context.Context, source *answers.Source, field, search string) (Choices, error) {
-	var found offer
-	err := found.read(ctx, source, query.Question{}, field, strings.TrimSpace(search), MaxChoices)
-	return found.choices(), err
-}
-
-// offer is distinct values, in the order in which they were found.
-type offer []table.Value
-
-func (o *offer) take(value table.Value) {
-	if !slices.Contains(*o, value) {
-		*o = append(*o, value)
-	}
-}
-
-// read takes a field's values from the rows that a question keeps: one more than most, if there are that many.
-func (o *offer) read(ctx context.Context, source *answers.Source, question query.Question, field, search string, most int) error {
-	question.Dimensions, question.Limit = query.Items(field), new(int64(most+1))
+// FieldValues lists in order the first values of a field that hold the search text, from the rows that a question keeps.
+func FieldValues(ctx context.Context, source *answers.Source, within query.Question, field, search string, most int) (values []table.Value, err error) {
+	within.Dimensions, within.Limit = query.Items(field), new(int64(most))
 	if search != "" {
 		if e, err := source.Scope().Check(field); err == nil && e.Op == formula.FieldOp { // which may lack its quotes
 			field = source.Scope().Written(e.Table, e.Name)
 		}
-		question.Filters = query.Items(fmt.Sprintf("contains(concat(%s), %s)", field, formula.QuoteText(search)))
+		within.Filters = slices.Concat(within.Filters, query.Items(fmt.Sprintf("contains(concat(%s), %s)", field, formula.QuoteText(search))))
 	}
-	rows, err := source.Read(ctx, question)
+	rows, err := source.Read(ctx, within)
 	for _, row := range rows {
-		o.take(row.Values[0])
+		values = append(values, row.Values[0])
 	}
-	return err
-}
-
-func (o *offer) choices() Choices {
-	choices := Choices{More: len(*o) > MaxChoices}
-	for _, value := range (*o)[:min(len(*o), MaxChoices)] {
-		choices.Offered = append(choices.Offered, value.String())
-	}
-	return choices
+	return values, err
 }

@@ -17,7 +17,7 @@ type chooser struct {
 	search string
 	// among, if set, are the only values to look for.
 	among []string
-	found offer
+	found []table.Value
 }
 
 func (c *chooser) gather(ctx context.Context) error {
@@ -47,7 +47,17 @@ func (c *chooser) gather(ctx context.Context) error {
 	}
 	question := c.cascaded(c.prompted(c.settings))
 	question.Within, question.Selections = filters, append(question.Selections, query.Selection{Field: field, Values: c.among})
-	return c.found.read(ctx, c.source, question, field, c.search, c.most())
+	values, err := FieldValues(ctx, c.source, question, field, c.search, c.most()+1)
+	for _, value := range values {
+		c.take(value)
+	}
+	return err
+}
+
+func (c *chooser) take(value table.Value) {
+	if !slices.Contains(c.found, value) {
+		c.found = append(c.found, value)
+	}
 }
 
 func (c *chooser) most() int { return max(MaxChoices, len(c.among)) }
@@ -67,7 +77,7 @@ func (c *chooser) takeShown(result table.Result, column int) error {
 		value := row.Values[column]
 		if row.Rolled == 0 && strings.Contains(strings.ToLower(value.String()), search) &&
 			(c.among == nil || slices.ContainsFunc(c.among, func(given string) bool { return c.is(value, given) })) {
-			c.found.take(value)
+			c.take(value)
 		}
 	}
 	return nil

@@ -67,7 +67,9 @@ func (s *Service) drill(o *opened, place Place) error {
 	} else {
 		err = o.drillThrough(block, answer, place)
 	}
-	if shape.Cut && !o.seesSource() { // what a limit or a filter on a measure has left out is not the reader's to open
+	if shape.Cut && o.seesSource() {
+		o.needsSource = true
+	} else if shape.Cut { // what a limit or a filter on a measure has left out is not the reader's to open
 		o.guards = append(o.guards, func(ctx context.Context) error { return s.mustShow(ctx, answer, place) })
 	}
 	return err
@@ -103,7 +105,7 @@ func (o *opened) drillThrough(block Block, answer *answers.Answer, place Place) 
 		return errClosed
 	}
 	o.behind = &query.Behind{Row: row, Measure: place.Column - shape.Dimensions, Columns: block.Drill.Columns}
-	o.Blocks, o.needsSource = []Block{block}, o.needsSource || len(block.Drill.Columns) == 0 || shape.Cut && row.Rolled > 0
+	o.Blocks, o.needsSource = []Block{block}, o.needsSource || len(block.Drill.Columns) == 0
 	text, err := place.text(shape)
 	o.trail = append(o.trail, Step{"Rows behind " + shape.Columns[place.Column].Title(), cmp.Or(text, "Total")})
 	return err

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"almanac/services/actor"
+	"almanac/services/query"
 	"almanac/services/report"
 )
 
@@ -38,9 +39,9 @@ func TestListsFollowThePromptsBeforeThem(t *testing.T) {
 
 	source, err := s.Answers.Open(t.Context(), rep, "/Shop")
 	s.Must(err)
-	values, err := report.FieldValues(t.Context(), source, "customer.city", "O")
+	values, err := report.FieldValues(t.Context(), source, query.Question{}, "customer.city", "O", 10)
 	s.Must(err)
-	equal(t, values.Offered, []string{"Lyon", "Vigo"})
+	same(t, fmt.Sprint(values), "[Lyon Vigo]")
 }
 
 func TestChangingAPromptDropsWhatNoLongerFitsAndSaysSo(t *testing.T) {

@@ -159,7 +159,7 @@ func (s *Service) Wait(ctx context.Context, who actor.Actor, run Run, page int64
 // IsOutdated reports whether the report, its model or any of its datasets has changed since the run began.
 func (s *Service) IsOutdated(ctx context.Context, who actor.Actor, run Run) bool {
 	report, err := s.openSource(ctx, who, run.Report)
-	return err != nil || run.Version != run.Report.Version || run.Edition != report.source.Edition
+	return err != nil || run.revoked || run.Version != run.Report.Version || run.Edition != report.source.Edition
 }
 
 // Cancel stops one of the actor's runs.

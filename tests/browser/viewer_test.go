@@ -182,3 +182,15 @@ func TestUploadingALogoAndPrintingIt(t *testing.T) {
 	}
 	wantText(t, strings.Join(strings.Fields(string(images)), " "), "image 240 60")
 }
+
+func TestAnOutdatedNumberIsRefreshedBeforeItIsDrilled(t *testing.T) {
+	node := withSalesModel(t)
+	p := browser.SignedIn(t, node, app.Admin)
+	p.Go("/library/Overview")
+	p.WaitText("$180,450.00")
+	node.Apply(map[string]string{"orders.csv": orderBook() + "SO-1,30/06/2026,Africa,Kenya,Nordkamm,1,$50.00\r\n"})
+	p.ClickOn(".figures button")
+	p.WaitText("these are the latest numbers", "$180,500.00")
+	p.ClickOn(".figures button")
+	p.WaitText("Rows behind Takings", "601 rows")
+}

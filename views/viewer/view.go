@@ -31,6 +31,8 @@ type View struct {
 	// Rerun is true when the run that was asked for had expired, and Shifted when the new one has other rows.
 	Rerun, Shifted bool
 	MaySaveAs      bool
+	// Overtaken is true when a drill was not followed, because the number clicked was no longer the latest.
+	Overtaken bool
 	// Asking is true while a required prompt has no value. There is then no run, and Current has only a layout.
 	Asking bool
 	// Pending repeats the request that is waiting for the run.

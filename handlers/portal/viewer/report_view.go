@@ -27,31 +27,15 @@ func (h Handlers) Page(w http.ResponseWriter, r *http.Request, object content.Ob
 }
 
 func (h Handlers) view(w http.ResponseWriter, r *http.Request, object content.Object) error {
-	return h.viewAt(w, r, object, stateOf(r))
-}
-
-// drill follows a click on a value or a number.
-func (h Handlers) drill(w http.ResponseWriter, r *http.Request, object content.Object) error {
-	place, err := report.ParsePlace(r.FormValue("at"))
+	view, err := h.show(r, object, stateOf(r))
 	if err != nil {
 		return err
 	}
-	target, request, err := h.Reports.Follow(r.Context(), web.Actor(r), object, stateOf(r).Request, place)
-	switch state := (viewer.State{Request: request}); {
-	case err != nil:
-		return err
-	case target.ID != object.ID:
-		return web.Redirect(w, r, state.At(library.URL(target)))
-	default:
-		return h.viewAt(w, r, object, state)
-	}
+	return swapIn(w, r, view)
 }
 
-func (h Handlers) viewAt(w http.ResponseWriter, r *http.Request, object content.Object, state viewer.State) error {
-	view, err := h.show(r, object, state)
-	if err != nil {
-		return err
-	}
+// swapIn answers with the viewer, and puts its state in the browser's address.
+func swapIn(w http.ResponseWriter, r *http.Request, view viewer.View) error {
 	// A first page's address names no run, so that a bookmark of it always has the latest data.
 	place := view.State
 	if (view.Shown != nil || view.Asking) && place.Page == 1 && place.Row == 0 && place.Find == "" {
@@ -61,7 +45,7 @@ func (h Handlers) viewAt(w http.ResponseWriter, r *http.Request, object content.
 	if r.Form.Has("waiting") || r.Method == http.MethodPost {
 		history = "HX-Replace-Url"
 	}
-	w.Header().Set(history, place.At(library.URL(object)))
+	w.Header().Set(history, place.At(library.URL(view.Report)))
 	return web.Render(w, r, http.StatusOK, viewer.Viewer(view))
 }
 
