@@ -22,11 +22,14 @@ func (d *Draft) DrillColumns() (fields []Field) {
 // SetDrill leads the block's numbers to columns of their rows, or to a report. A column that was chosen before keeps
 // its name and format. Nothing changes if the numbers cannot lead to those columns.
 func (d *Draft) SetDrill(formulas []string, reportID string, down bool) error {
-	before, columns := d.DrillColumns(), query.Items(formulas...)
-	for i, text := range formulas {
+	var columns []query.Item
+	before := d.DrillColumns()
+	for _, text := range formulas {
+		column := query.Item{Formula: text}
 		if at := slices.IndexFunc(before, func(field Field) bool { return field.Formula == text }); at >= 0 {
-			columns[i] = d.Block().Drill.Columns[at]
+			column = d.Block().Drill.Columns[at]
 		}
+		columns = append(columns, column)
 	}
 	old, wasSound := d.Block().Drill, d.check() == nil
 	d.Block().Drill = report.Drill{Columns: columns, Report: reportID, Down: down}
