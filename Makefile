@@ -1,15 +1,19 @@
 LINT_VERSION := v2.15.0
 LINT := .tools/bin/golangci-lint
 
-.PHONY: build test lint generate check-generated vendor bench
+.PHONY: build test test-all lint generate check-generated vendor bench
 
 build:
 	go build -o almanac ./cmd/almanac
 
-# Installs what the tests need, then runs them all.
+# Installs what the tests need, then runs all but those on Trino.
 test:
 	scripts/test-tools.sh
 	go test -timeout 30m $(TESTFLAGS) ./...
+
+# Adds the tests on Trino, which is slow to start and comes from conda-forge.
+test-all:
+	TEST_ALL=1 $(MAKE) test
 
 lint: $(LINT) node_modules
 	go build ./...

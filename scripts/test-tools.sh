@@ -12,15 +12,18 @@ has_font() { [ -n "$(find /usr/share/fonts /usr/local/share/fonts -name "$1" -pr
 # need TESTS DEBIAN_PACKAGE CONDA_PACKAGE CHECK...
 need() {
   "${@:4}" && return
-  skipped+=("$1") debian+=("$2")
+  skipped+=("$1") missing+=("${2:-$3}")
+  [ -z "$2" ] || debian+=("$2")
   [ -z "$3" ] || conda+=("$3")
 }
 
 survey() {
-  skipped=() debian=() conda=()
+  skipped=() missing=() debian=() conda=()
   postgres=(/usr/lib/postgresql/*/bin)
   PATH="$PATH:${postgres[0]:-/nonexistent}"
   need "the PostgreSQL tests" postgresql postgresql has_program initdb
+  need "the MariaDB tests" mariadb-server "" has_program mariadb-install-db
+  [ -z "${TEST_ALL:-}" ] || need "the Trino tests" "" trino-server has_program trino-server
   need "the Redis tests" redis-server redis-server has_program redis-server
   need "the tests that read PDFs back" poppler-utils poppler has_program pdftotext
   need "the browser tests" chromium "" has_program chromium chromium-browser google-chrome
@@ -40,9 +43,9 @@ if [ ${#conda[@]} -gt 0 ] && manager=$(command -v micromamba || command -v mamba
   survey
 fi
 if has_program npm; then
-  make --no-print-directory -s node_modules || skipped+=("the browser tests' accessibility checks") debian+=("axe-core, from npm")
+  make --no-print-directory -s node_modules || skipped+=("the browser tests' accessibility checks") missing+=("axe-core, from npm")
 fi
 
 for i in "${!skipped[@]}"; do
-  echo "Skipping ${skipped[$i]}: ${debian[$i]} is not installed." >&2
+  echo "Skipping ${skipped[$i]}: ${missing[$i]} is not installed." >&2
 done

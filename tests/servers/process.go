@@ -95,7 +95,7 @@ func (s *server) run(ready func() error, stop string, commandLine ...string) (er
 	if err := shell.Start(); err != nil {
 		return err
 	}
-	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
+	for deadline := time.Now().Add(3 * time.Minute); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
 		if err = ready(); err == nil {
 			return nil
 		}

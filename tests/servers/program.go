@@ -32,7 +32,7 @@ func Program(t testing.TB, names ...string) string {
 	if os.Getenv("CI") != "" {
 		stop = t.Fatalf
 	}
-	stop("%s is not installed; `make test` installs it", strings.Join(names, " or "))
+	stop("%s is not installed; `make test-all` installs it", strings.Join(names, " or "))
 	return ""
 }
 
