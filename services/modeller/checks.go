@@ -9,7 +9,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"almanac/services/actor"
 	"almanac/services/answers"
 	"almanac/services/fault"
 	"almanac/services/formula"
@@ -164,35 +163,6 @@ func (e *Editor) Evaluate(ctx context.Context, names ...string) (map[string]Valu
 		values[names[i]] = value
 	}
 	return values, err
-}
-
-// RowsOf counts the rows of each table that the draft's policies would allow a reader.
-func (e *Editor) RowsOf(ctx context.Context, reader actor.Actor) (map[string]int64, error) {
-	if e.Problems.Within(Policies) > 0 {
-		return nil, fault.New(fault.Invalid, "rows can be counted once no policy has a problem")
-	}
-	d := e.sound
-	d.Policies = e.Document.Policies
-	source, err := e.service.answers.OpenDraftAs(ctx, e.who, reader, d)
-	if err != nil {
-		return nil, err
-	}
-	all, err := inParallel(ctx, d.Tables, func(ctx context.Context, t model.Table) (int64, error) {
-		count := "count()"
-		if len(d.Tables) > 1 {
-			count = "count(" + formula.QuoteName(t.Name) + ")"
-		}
-		_, rows, err := e.service.read(ctx, source, query.Query{Measures: query.Items(count)})
-		if len(rows) == 0 {
-			return 0, err
-		}
-		return countOf(rows[0].Values[0]), nil
-	})
-	counts := map[string]int64{}
-	for i, count := range all {
-		counts[d.Tables[i].Name] = count
-	}
-	return counts, err
 }
 
 // inParallel overlaps a few questions, since a small one spends most of its time being planned.

@@ -199,8 +199,8 @@ func TestRowsAreCountedAsAReaderWouldSeeThem(t *testing.T) {
 	rep := contenttest.User("rep", "Reps")
 	for towns, want := range map[string]int64{"Oslo": 2, "Oslo Bergen": 3, "": 0} {
 		rep.Attributes = map[string][]string{"towns": strings.Fields(towns)}
-		if rows, err := f.open(id).RowsOf(t.Context(), rep); err != nil || rows["sale"] != want {
-			t.Errorf("with %q: %v, %v", towns, rows, err)
+		if seen, err := f.open(id).SeenBy(t.Context(), rep, ""); err != nil || seen.Counts["sale"] != want || len(seen.Rows) != int(want) {
+			t.Errorf("with %q: %v, %v", towns, seen, err)
 		}
 	}
 }

@@ -204,3 +204,25 @@ func TestAViewerOfADatasetSeesNothingThatWasLeftOut(t *testing.T) {
 		t.Error("the page shows the row that was cut, or offers a copy of its file")
 	}
 }
+
+func TestSeveralFilesAreSavedOnceEachCanBeRead(t *testing.T) {
+	p := browser.SignedIn(t, app.Start(t), app.Admin)
+	p.Go("/data")
+	p.Upload("input[type=file]", fileOnDisk(t, "Orders.csv", exportedOrders), fileOnDisk(t, "empty.csv", ""), fileOnDisk(t, "products.csv", shopProducts))
+	p.WaitText("could have the day or the month first", "The file is empty", "3 rows · 3 columns")
+	p.Click("Save")
+	p.WaitText("Nothing was saved; review Orders.csv")
+	p.Click("Leave out empty.csv")
+	p.Click("Review Orders.csv")
+	p.Click("Day first: 31/01/2026")
+	p.WaitText("5 rows · 6 columns")
+	p.Click("Back to the files")
+	p.WaitText("2 files", "Some lines left out")
+	p.Click("Save")
+	p.WaitText("Saved 2 datasets")
+	p.Click("Orders")
+	p.WaitText("5 Jan 2026")
+	p.Click("Build a model")
+	p.Click("Continue")
+	p.WaitText("Model editor", "5 rows")
+}

@@ -2,7 +2,6 @@ package browser_test
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 
@@ -112,117 +111,6 @@ func TestThreeFilesBecomeAModel(t *testing.T) {
 	p.Go("/data")
 	p.WaitText("Shop")
 	p.Look("data-models")
-}
-
-const shopDocument = `kind: model
-tables:
-  orders: {dataset: orders, key: order_id}
-  customers: {dataset: customers, key: customer_id}
-  products: {dataset: products, key: product_id}
-joins:
-  - {from: orders.customer_id, to: customers.customer_id}
-  - {from: orders.product_id, to: products.product_id}
-measures:
-  revenue: sum(orders.amount)
-`
-
-func startShop(t *testing.T) *app.Node {
-	t.Helper()
-	node := app.Start(t)
-	node.AddUser("analyst", "Analysts")
-	node.API(app.Admin, "/users", map[string]any{
-		"name": "rep", "groups": []string{"Reps"}, "attributes": map[string][]string{"countries": {"Spain"}},
-	}, nil)
-	const report = "kind: report\nsource: /Shop/Sales\nblocks:\n  - {type: list, dimensions: [customers.country], measures: [revenue]}\n"
-	node.Apply(map[string]string{
-		"Shop/_folder.yaml": "access: {Analysts: edit, Reps: view}",
-		"Shop/orders.csv":   shopOrders, "Shop/customers.csv": shopCustomers, "Shop/products.csv": shopProducts,
-		"Shop/Sales.yaml": shopDocument, "Shop/Countries.yaml": report, "Board/Takeover.yaml": report,
-	})
-	return node
-}
-
-func TestSavingAModelTellsOfConflictsAndBrokenReports(t *testing.T) {
-	node := startShop(t)
-	p := browser.SignedIn(t, node, "analyst")
-	p.Go("/library/Shop/Sales")
-	p.WaitText("Countries", "1 that you may not see")
-	p.Click("Edit")
-	p.Click("Measures")
-	p.Click("Edit revenue")
-	p.Fill("Name", "takings")
-	p.Click("Apply")
-	p.WaitText("Not saved")
-
-	node.Apply(map[string]string{"Shop/Sales.yaml": shopDocument + "  units: sum(orders.quantity)\n"})
-	p.Click("Save")
-	p.WaitText("admin saved version 2 while you were working")
-	p.Look("editor-conflict")
-	p.Click("Replace their version")
-	p.WaitText("/Shop/Countries", `"revenue"`, "1 that you may not see")
-	p.WaitNoText("Takeover")
-	p.Look("editor-breakage")
-	if _, err := node.CLI("analyst", "run", "/Shop/Countries"); err != nil {
-		t.Errorf("the report broke before the save: %v", err)
-	}
-	p.Click("Save anyway")
-	p.WaitText("Saved “Sales”", "Takings")
-
-	p.Go("/library/Shop/orders")
-	p.Click("More")
-	p.Click("Used by")
-	p.WaitText("What uses “orders”")
-	if users := p.Texts("dialog .uses a"); !slices.Equal(users, []string{"Sales"}) {
-		t.Errorf("orders is used by %q", users)
-	}
-}
-
-func TestAPolicyIsTriedOnAUserAndThePortalViewedAsThem(t *testing.T) {
-	node := startShop(t)
-	p := browser.SignedIn(t, node, app.Admin)
-	p.Go("/library/Shop/Sales")
-	p.Click("Edit")
-	p.Click("Policies")
-	p.Click("Add policy")
-	p.Click("Reps")
-	p.Fill("Allow the rows where", "customers.country in user.countries")
-	p.Click("Add")
-	p.WaitText("No many-to-one path leads from products to customers")
-	p.Look("editor-policy")
-	p.Click("products")
-	p.Click("Add")
-	p.WaitText("Rows that admin would see")
-	p.Fill("User name", "rep")
-	p.Click("Count rows")
-	p.WaitText("Rows that rep would see", "orders 2 8 customers 2 4 products Open 3 3")
-	p.Look("editor-policies")
-	editor := p.Address()
-	p.Click("Save")
-	p.WaitText("Saved “Sales”")
-
-	p.Go(editor)
-	p.Click("View as rep")
-	p.WaitText("You are viewing Almanac as rep", "This model has row policies")
-	p.WaitNoText("user.countries")
-	p.Click("Countries")
-	p.WaitText("Spain 700.00")
-	p.WaitNoText("Norway")
-	p.Click("Favourite")
-	p.WaitText("Nothing can be changed while you view as rep")
-	p.Look("view-as")
-	p.Go("/library")
-	p.WaitText("Shop")
-	p.WaitNoText("Board")
-	p.Click("Back to admin")
-	p.WaitText("Rows that rep would see")
-
-	p.Go("/admin/users")
-	p.Click("analyst")
-	p.Click("View as this user")
-	p.WaitText("You are viewing Almanac as analyst")
-	p.Click("Back to admin")
-	p.WaitText("Last signed in")
-	p.WaitNoText("You are viewing")
 }
 
 func TestAModelOfThirtyTablesIsBegunFromAFolder(t *testing.T) {

@@ -24,7 +24,7 @@ import (
 type Place struct {
 	// Pane is a kind of part. The joins come first.
 	Pane string
-	// TableName is the table that the pane of tables shows.
+	// TableName is the table that the pane of tables or of policies shows.
 	TableName string
 	// Reader is the user whose rows the pane of policies counts.
 	Reader string
@@ -49,7 +49,7 @@ type Findings struct {
 	Suggestions modeller.Suggestions
 	Matches     map[string]modeller.Match
 	Values      map[string]modeller.Value
-	Rows        map[string]int64
+	Seen        modeller.Seen
 	// Refusal is why there are none.
 	Refusal error
 }

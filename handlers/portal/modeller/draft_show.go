@@ -82,7 +82,7 @@ func (h Handlers) find(ctx context.Context, who actor.Actor, v *views.View) (err
 		}
 		v.Values, err = v.Evaluate(ctx, names...)
 	case modeller.Policies:
-		err = h.countRows(ctx, who, v)
+		err = h.findRows(ctx, who, v)
 	}
 	if err != nil && !fault.Is(err, fault.Internal) {
 		v.Findings, err = views.Findings{Refusal: err}, nil
@@ -90,7 +90,7 @@ func (h Handlers) find(ctx context.Context, who actor.Actor, v *views.View) (err
 	return err
 }
 
-func (h Handlers) countRows(ctx context.Context, reader actor.Actor, v *views.View) (err error) {
+func (h Handlers) findRows(ctx context.Context, reader actor.Actor, v *views.View) (err error) {
 	if v.Reader != "" {
 		if reader, err = h.People.ViewAsNamed(ctx, reader, v.Reader); fault.Is(err, fault.Internal) {
 			return err
@@ -99,7 +99,7 @@ func (h Handlers) countRows(ctx context.Context, reader actor.Actor, v *views.Vi
 		}
 	}
 	if len(v.Document.Policies) > 0 {
-		v.Rows, err = v.RowsOf(ctx, reader)
+		v.Seen, err = v.SeenBy(ctx, reader, v.TableName)
 	}
 	return err
 }
