@@ -75,7 +75,7 @@ func TestQueries(t *testing.T) {
 			{app.Admin, object{"measure": count}, 422, `"detail": "body.measure: unexpected property"`},
 			{app.Admin, object{"measures": []any{object{"formla": "count()"}}}, 422, `formla`},
 			{app.Admin, object{"measures": count, "limit": "ten"}, 422, `body.limit`},
-			{app.Admin, object{"measures": count, "source": "/Shop"}, 422, `must be a dataset`},
+			{app.Admin, object{"measures": count, "source": "/Shop"}, 422, `must be a model or a dataset`},
 			{app.Admin, object{"measures": []string{strings.Repeat("1", 5<<20)}}, 413, `too large`},
 			{"reader", object{"measures": count}, 404, `detail`},
 			{"", object{"measures": count}, 401, `detail`},
