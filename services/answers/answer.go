@@ -49,13 +49,13 @@ func (s *Source) answer(plan query.Plan) *Answer {
 
 // Stream runs the question each time that its rows are ranged over.
 func (a *Answer) Stream(ctx context.Context) table.Result {
-	return table.Result{Shape: a.Shape, Rows: a.rows(ctx, a.SQL)}
+	return table.Result{Shape: a.Shape, Rows: a.rows(ctx, a.Statement)}
 }
 
-func (a *Answer) rows(ctx context.Context, sql string) table.Rows {
+func (a *Answer) rows(ctx context.Context, statement query.Statement) table.Rows {
 	width := len(a.Shape.Columns)
 	return func(yield func(table.Row, error) bool) {
-		for row, err := range a.service.engine.Query(ctx, sql, a.Args...) {
+		for row, err := range a.service.engine.Query(ctx, statement.SQL, statement.Args...) {
 			if err == nil {
 				row.Rolled, err = strconv.Atoi(row.Values[width].String())
 				row.Values = row.Values[:width]
@@ -74,7 +74,8 @@ func (a *Answer) First(ctx context.Context, count int) ([]table.Row, error) {
 
 // Count returns the number of rows, totals counted, without sorting them.
 func (a *Answer) Count(ctx context.Context) (int64, error) {
-	rows, err := table.Collect(a.service.engine.Query(ctx, a.Plan.Count(), a.Args...))
+	counting := a.Plan.Count()
+	rows, err := table.Collect(a.service.engine.Query(ctx, counting.SQL, counting.Args...))
 	if err != nil {
 		return 0, err
 	}

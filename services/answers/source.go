@@ -139,5 +139,5 @@ func (s *Source) FirstRows(ctx context.Context, count int) table.Result {
 	if s.Object.Kind != dataset.Kind {
 		return table.Result{Rows: table.RowsOf(nil)}
 	}
-	return s.answer(query.FirstRows(s.Columns, s.schema.Storage[s.Object.Name].Parts, int64(count))).Stream(ctx)
+	return s.answer(query.FirstRows(s.schema, int64(count))).Stream(ctx)
 }

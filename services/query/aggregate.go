@@ -10,7 +10,7 @@ import (
 )
 
 // The first stage reads the source. It defines two relations with the same columns, the dimensions, rolled and
-// the aggregates: "lines" has every row of the result, and "totals" at least the total rows.
+// the aggregates: _lines has every row of the result, and _totals at least the total rows.
 
 // branch is the aggregates that are worked out together, in one pass over their home's rows.
 type branch struct {
@@ -90,38 +90,41 @@ func (p *planner) findBranches(shown int) {
 
 func (p *planner) relations() []string {
 	if !p.Detail {
-		return []string{"lines AS " + p.linedUp(append([]level{p.ordinary()}, p.levels...)).nested(), "totals AS NOT MATERIALIZED (FROM lines)"}
+		return []string{"_lines AS " + p.linedUp(append([]level{p.ordinary()}, p.levels...)).nested(), p.form("inline", "_totals", "(SELECT * FROM _lines)")}
 	}
 	lines := p.detail()
 	if len(p.levels) == 0 {
-		return []string{"lines AS " + lines.nested()}
+		return []string{"_lines AS " + lines.nested()}
 	}
-	return []string{"totals AS " + p.linedUp(p.levels).nested(), "lines AS NOT MATERIALIZED (" + lines.String() + "\nUNION ALL BY NAME FROM totals)"}
+	totals := p.linedUp(p.levels)
+	all := p.union(p.detailSlots(), part{lines.derived(), lines.names()}, part{"_totals", totals.names()})
+	return []string{"_totals AS " + totals.nested(), p.form("inline", "_lines", all)}
 }
 
 // linedUp works out each branch apart, and puts their aggregates side by side on the dimensions.
 func (p *planner) linedUp(levels []level) statement {
-	var parts []string
+	var parts []part
 	groups := append(dimensionNames(levels), "rolled")
 	all := statement{columns: slices.Clone(groups), groupBy: strings.Join(groups, ", ")}
 	if slices.ContainsFunc(p.branches, func(b branch) bool { return !b.shown }) {
-		all.having = "bool_or(shown)"
+		all.having = "max(shown) = 1"
 	}
 	for _, b := range p.branches {
-		own, dedupes := p.grouped(b, levels)
-		if len(p.branches) == 1 && !dedupes {
+		own, hasEmptyTotal := p.grouped(b, levels)
+		if len(p.branches) == 1 && hasEmptyTotal {
 			return own
-		} else if all.having != "" {
-			own.columns = append(own.columns, fmt.Sprintf("%t AS shown", b.shown))
 		}
-		parts = append(parts, own.nested())
+		own.columns = append(own.columns, fmt.Sprint(map[bool]int{true: 1}[b.shown], " AS shown"))
+		parts = append(parts, part{own.derived(), own.names()})
 	}
 	if i := slices.IndexFunc(levels, func(l level) bool { return len(l.dimensions) == 0 }); i >= 0 { // even with no rows
-		parts = append(parts, fmt.Sprintf("(SELECT %d AS rolled, true AS shown)", levels[i].rolled))
+		empty := statement{columns: []string{fmt.Sprint(levels[i].rolled, " AS rolled"), "1 AS shown"}}
+		parts = append(parts, part{empty.derived(), empty.names()})
 	}
-	all.from = "(" + strings.Join(parts, "\nUNION ALL BY NAME\n") + ")"
+	slots := slices.DeleteFunc(slotsOf("d", p.dimensions), func(s slot) bool { return !slices.Contains(groups, s.name) })
+	all.from = derived(p.union(slices.Concat(slots, []slot{{name: "rolled"}, {name: "shown"}}, slotsOf("a", p.aggregates)), parts...))
 	for i, e := range p.aggregates {
-		if sql := "max(" + name("a", i) + ")"; isCount(e) {
+		if sql := p.extreme("max", name("a", i), e.Type); isCount(e) {
 			all.add("coalesce("+sql+", 0)", "a", i)
 		} else {
 			all.add(sql, "a", i)
@@ -131,41 +134,32 @@ func (p *planner) linedUp(levels []level) statement {
 }
 
 // grouped aggregates a branch's rows at each level. Where a join may repeat a home row, it dedupes them first: each
-// counts once in each group that it reaches.
-func (p *planner) grouped(b branch, levels []level) (groups statement, dedupes bool) {
+// counts once in each group that it reaches. It also reports whether a grand total comes even of no rows.
+func (p *planner) grouped(b branch, levels []level) (groups statement, hasEmptyTotal bool) {
 	r := p.reader(b.home, b.lag)
-	var rows statement
-	for i, e := range p.dimensions {
-		rows.add(r.value(e), "d", i)
-	}
-	groups.columns = dimensionNames(levels)
-	once := statement{columns: slices.Clone(groups.columns)}
-	var aggregates statement
+	var rows, once, aggregates statement
+	rows.addAll(r.values(p.dimensions), "d")
 	for _, i := range b.aggregates {
 		argument := r.argument(p.aggregates[i], r.at)
 		if argument != "" {
 			rows.add(argument, "x", i)
 			argument = name("x", i)
-			once.add("max("+argument+")", "x", i)
+			once.add(p.extreme("max", argument, argumentType(p.aggregates[i])), "x", i)
 		}
-		aggregates.add(aggregate(p.aggregates[i], argument), "a", i)
+		aggregates.add(p.aggregate(p.aggregates[i], argument), "a", i)
 	}
 	conditions := p.conditions(r)
-	var identity []string
-	if dedupes = p.needsDeduping(b, r.tree); dedupes {
-		identity = rows.addAll(r.tree.identity(), "i")
+	if !p.needsDeduping(b, r.tree) {
+		groups = p.grouping(r.tree.rows(rows, conditions), levels, nil, once.names())
+		groups.columns = append(groups.columns, aggregates.columns...)
+		return groups, len(levels) == 1 || p.dialect.GroupingSets
 	}
-	source := r.tree.rows(rows, conditions).nested()
-	rolled, sets := groupingSets(levels, identity)
-	if dedupes {
-		once.columns, once.from, once.groupBy = append(once.columns, rolled), source, sets
-		groups.columns = append(groups.columns, "rolled")
-		groups.from, groups.groupBy = once.nested(), strings.Join(groups.columns, ", ")
-	} else {
-		groups.columns, groups.from, groups.groupBy = append(groups.columns, rolled), source, sets
-	}
-	groups.columns = append(groups.columns, aggregates.columns...)
-	return groups, dedupes
+	identity := rows.addAll(r.tree.identity(), "i")
+	distinct := p.grouping(r.tree.rows(rows, conditions), levels, identity, once.names())
+	groups = statement{columns: append(distinct.names(), aggregates.columns...), groupBy: strings.Join(distinct.names(), ", ")}
+	distinct.columns = append(distinct.columns, once.columns...)
+	groups.from = distinct.derived()
+	return groups, false
 }
 
 func (p *planner) needsDeduping(b branch, t *tree) bool {
@@ -193,7 +187,7 @@ func (w writer) argument(aggregate *formula.Expr, home *node) string {
 	if aggregate.Where != nil {
 		sql = fmt.Sprintf("CASE WHEN %s THEN %s END", w.test(aggregate.Where), sql)
 	}
-	return home.ifJoined(sql)
+	return w.tree.ifJoined(home, sql)
 }
 
 // conditions writes the filters on rows. A top() in one ranks under those before it.

@@ -53,7 +53,7 @@ func TestEveryFormulaThatChecksRunsAndGivesItsType(t *testing.T) {
 		plan, err := query.Compile(query.Question{Query: q}, source)
 		var rows []table.Row
 		if err == nil {
-			rows, err = b.rows(plan.SQL, plan)
+			rows, err = b.rows(plan.Statement, plan)
 		}
 		if fault.Is(err, fault.Internal) {
 			t.Errorf("%s: %v", text, err)

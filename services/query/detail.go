@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"almanac/services/table"
 )
 
 // detail lists each row of the home once, with each aggregate as it is over that row alone.
@@ -24,7 +26,7 @@ func (p *planner) detail() statement {
 				rows.add(argument, "x", i)
 				argument = name("x", i)
 			}
-			values[i] = aggregateOfOne(p.aggregates[i], argument)
+			values[i] = p.aggregateOfOne(p.aggregates[i], argument)
 		}
 	}
 	if i := slices.IndexFunc(needed, func(named string) bool { return !p.reaches(p.home, named) }); i >= 0 {
@@ -33,11 +35,22 @@ func (p *planner) detail() statement {
 	conditions := p.conditions(r)
 	if r.tree.multiplies() { // by a filter on the many side
 		lines.groupBy = strings.Join(append(rows.addAll(r.tree.identity(), "i"), kept...), ", ")
-		values = mapped(values, func(value string) string { return "max(" + value + ")" })
+		for i, e := range p.aggregates {
+			values[i] = p.extreme("max", values[i], e.Type)
+		}
 	}
-	lines.columns, lines.from = append(kept, "0 AS rolled"), r.tree.rows(rows, conditions).nested()
+	lines.columns, lines.from = append(kept, "0 AS rolled"), r.tree.rows(rows, conditions).derived()
 	if lines.addAll(values, "a"); p.uses("running_sum") {
 		lines.columns = append(lines.columns, "row_number() OVER () AS place")
 	}
 	return lines
+}
+
+// detailSlots lists the columns of detail.
+func (p *planner) detailSlots() []slot {
+	slots := slices.Concat(slotsOf("d", p.dimensions), slotsOf("u", p.unshown), []slot{{name: "rolled"}}, slotsOf("a", p.aggregates))
+	if p.uses("running_sum") {
+		slots = append(slots, slot{"place", table.Column{Type: table.Integer}})
+	}
+	return slots
 }

@@ -61,10 +61,10 @@ func (b *bench) source(columns []table.Column, rows ...string) query.Source {
 	return source
 }
 
-func (b *bench) rows(sql string, plan query.Plan) ([]table.Row, error) {
-	rows, err := table.Collect(b.engine.Query(b.Context(), sql, plan.Args...))
+func (b *bench) rows(s query.Statement, plan query.Plan) ([]table.Row, error) {
+	rows, err := table.Collect(b.engine.Query(b.Context(), s.SQL, s.Args...))
 	if err != nil {
-		return nil, fmt.Errorf("%w\n%s", err, sql)
+		return nil, fmt.Errorf("%w\n%s", err, s.SQL)
 	}
 	for i, row := range rows {
 		width := len(plan.Shape.Columns)
@@ -79,7 +79,7 @@ func (b *bench) ask(source query.Source, question query.Question) string {
 	if err != nil {
 		return err.Error()
 	}
-	rows, err := b.rows(plan.SQL, plan)
+	rows, err := b.rows(plan.Statement, plan)
 	if err != nil {
 		return err.Error()
 	}

@@ -31,7 +31,7 @@ type node struct {
 }
 
 func (c *compiler) newTree(home string) *tree {
-	return &tree{compiler: c, nodes: []*node{{table: home, alias: engine.QuoteName(home)}}}
+	return &tree{compiler: c, nodes: []*node{{table: home, alias: c.dialect.Quote(home)}}}
 }
 
 func (t *tree) home() *node { return t.nodes[0] }
@@ -44,8 +44,8 @@ func (t *tree) reach(from *node, table string) *node {
 		i := slices.IndexFunc(t.nodes, func(n *node) bool { return n.parent == from && n.step == next })
 		if i < 0 {
 			_, to := next.ends()
-			alias := unused(to.Table, func(name string) bool {
-				return slices.ContainsFunc(t.nodes, func(n *node) bool { return strings.EqualFold(n.alias, engine.QuoteName(name)) })
+			alias := t.unused(to.Table, func(name string) bool {
+				return slices.ContainsFunc(t.nodes, func(n *node) bool { return strings.EqualFold(n.alias, t.dialect.Quote(name)) })
 			})
 			i, t.nodes = len(t.nodes), append(t.nodes, &node{to.Table, alias, from, next})
 		}
@@ -55,18 +55,18 @@ func (t *tree) reach(from *node, table string) *node {
 }
 
 // unused returns a name that is not taken, quoted.
-func unused(name string, taken func(string) bool) string {
+func (c *compiler) unused(name string, taken func(string) bool) string {
 	free := name
 	for i := 2; taken(free); i++ {
 		free = fmt.Sprintf("%s_%d", name, i)
 	}
-	return engine.QuoteName(free)
+	return c.dialect.Quote(free)
 }
 
 // spareColumn returns a name for a column that the planner adds to a table.
-func (g *graph) spareColumn(table, name string) string {
-	described, _ := g.Table(table)
-	return unused(name, func(name string) bool { _, has := described.Field(name); return has })
+func (c *compiler) spareColumn(table, name string) string {
+	described, _ := c.Table(table)
+	return c.unused(name, func(name string) bool { _, has := described.Field(name); return has })
 }
 
 // multiplies reports whether a home row can appear more than once.
@@ -78,13 +78,13 @@ func (t *tree) multiplies() bool {
 func (t *tree) identity() []string {
 	home := t.home()
 	if key := t.Storage[home.table].Key; len(key) > 0 {
-		return mapped(key, home.column)
+		return mapped(key, func(name string) string { return t.exact(t.column(home, name), t.typeOf(home.table, name)) })
 	}
 	t.numbered = true
 	return []string{home.alias + "." + t.spareColumn(home.table, "row")}
 }
 
-func (n *node) column(name string) string { return n.alias + "." + engine.QuoteName(name) }
+func (t *tree) column(n *node, name string) string { return n.alias + "." + t.dialect.Quote(name) }
 
 func (n *node) named(relation string) string {
 	if relation == n.alias {
@@ -94,12 +94,12 @@ func (n *node) named(relation string) string {
 }
 
 // ifJoined makes a value null where the node's join found no row.
-func (n *node) ifJoined(sql string) string {
+func (t *tree) ifJoined(n *node, sql string) string {
 	if n.parent == nil {
 		return sql
 	}
 	_, to := n.step.ends()
-	return fmt.Sprintf("CASE WHEN %s IS NOT NULL THEN %s END", n.column(to.Columns[0]), sql)
+	return fmt.Sprintf("CASE WHEN %s IS NOT NULL THEN %s END", t.column(n, to.Columns[0]), sql)
 }
 
 // rows finishes a statement that reads the tree. Call it once all else in the statement is written.
@@ -130,7 +130,7 @@ func (t *tree) from() string {
 			continue
 		}
 		if t.numbered {
-			relation = fmt.Sprintf("(SELECT *, row_number() OVER () AS %s FROM %s)", t.spareColumn(n.table, "row"), relation)
+			relation = fmt.Sprintf("(SELECT t.*, row_number() OVER () AS %s FROM %s)", t.spareColumn(n.table, "row"), derived(relation))
 		}
 		sql.WriteString(n.named(relation))
 	}
@@ -156,17 +156,21 @@ func (t *tree) on(n *node) string {
 	pairs := make([]string, len(n.step.From.Columns))
 	for i, name := range n.step.From.Columns {
 		target := n.step.To.Columns[i]
-		from, to := many.column(name), one.column(target)
+		from, to := t.column(many, name), t.column(one, target)
 		if t.lag != nil && t.lag.date.Table == many.table && t.lag.date.Name == name { // so that a table of dates follows
 			from = t.moved(from, t.lag)
 		}
 		switch a, b := t.typeOf(many.table, name), t.typeOf(one.table, target); {
 		case a != b && b == table.Text:
-			from = cast(from, table.Column{Type: b})
+			from = t.asText(from, a)
 		case a != b && a == table.Text:
-			to = cast(to, table.Column{Type: a})
+			to = t.asText(to, b)
 		case a != b && b == table.Date:
-			from = cast(t.onWallClock(from, a), table.Column{Type: b})
+			from = t.cast(t.onWallClock(from, a), dateColumn)
+		case a == table.Text && !t.dialect.ExactEquality && n == one: // the joined table's column stays bare, for its index
+			from = t.exact(from, a)
+		case a == table.Text && !t.dialect.ExactEquality:
+			to = t.exact(to, b)
 		}
 		pairs[i] = from + " = " + to
 	}
@@ -181,10 +185,14 @@ func (g *graph) typeOf(tableName, column string) table.Type {
 
 // stored returns all the rows of a table.
 func (c *compiler) stored(table string) string {
-	if c.readable {
-		return engine.QuoteName(table)
+	switch storage := c.Storage[table]; {
+	case c.readable:
+		return c.dialect.Quote(table)
+	case c.Product != "":
+		return storage.Relation
+	default:
+		return engine.ReadParquet(storage.Parts...)
 	}
-	return engine.ReadParquet(c.Storage[table].Parts...)
 }
 
 // condition is a filter, written.

@@ -47,9 +47,9 @@ func (p *planner) total(dimensions []int) string {
 	if i < 0 {
 		i, p.levels = len(p.levels), append(p.levels, level{dimensions: dimensions, rolled: p.shape.Rolled(0, 0) + 1 + len(p.levels)})
 	}
-	join := fmt.Sprintf("\nLEFT JOIN totals t%[1]d ON t%[1]d.rolled = %[2]d", i, p.levels[i].rolled)
+	join := fmt.Sprintf("\nLEFT JOIN _totals t%[1]d ON t%[1]d.rolled = %[2]d", i, p.levels[i].rolled)
 	for _, d := range dimensions {
-		join += fmt.Sprintf(" AND t%d.d%[2]d IS NOT DISTINCT FROM r.d%[2]d", i, d)
+		join += " AND " + p.form("same", fmt.Sprintf("t%d.d%d", i, d), name("r.d", d))
 	}
 	if !slices.Contains(p.totalJoins, join) {
 		p.totalJoins = append(p.totalJoins, join)
@@ -72,23 +72,54 @@ func dimensionNames(levels []level) []string {
 	return mapped(slices.Compact(all), func(i int) string { return name("d", i) })
 }
 
+// oneGroup is a HAVING that makes one group of all rows, whether or not there is an aggregate to show.
+const oneGroup = "count(*) >= 0"
+
+// grouping returns a statement that groups rows at each level, and by some further columns. So far it has the
+// dimensions and "rolled". The rows have those dimensions, the further columns and the carried ones.
+func (c *compiler) grouping(rows statement, levels []level, further, carried []string) statement {
+	dimensions := dimensionNames(levels)
+	s := statement{from: rows.derived(), groupBy: strings.Join(slices.Concat(further, dimensions), ", ")}
+	rolled := fmt.Sprint(levels[0].rolled, " AS rolled")
+	switch {
+	case len(levels) > 1 && c.dialect.GroupingSets:
+		rolled, s.groupBy = groupingSets(levels, further)
+	case len(levels) > 1:
+		rolled, s.from, s.groupBy = "rolled", oncePerLevel(rows, levels, slices.Concat(further, carried)).derived(), s.groupBy+", rolled"
+	case s.groupBy == "" && len(carried) == 0:
+		s.having = oneGroup
+	}
+	s.columns = append(dimensions, rolled)
+	return s
+}
+
 // groupingSets writes the column "rolled" and the GROUP BY for some levels, each with the same further columns.
-func groupingSets(levels []level, also []string) (rolled, groupBy string) {
+func groupingSets(levels []level, further []string) (rolled, groupBy string) {
 	// The first level, by size, that has all of its dimensions in a row is that row's own.
 	levels = slices.SortedStableFunc(slices.Values(levels), func(a, b level) int { return len(b.dimensions) - len(a.dimensions) })
 	var sets []string
 	for i, l := range levels {
 		own := dimensionNames([]level{l})
-		groupBy = strings.Join(slices.Concat(also, own), ", ")
-		if sets = append(sets, "("+groupBy+")"); i < len(levels)-1 {
+		if sets = append(sets, "("+strings.Join(slices.Concat(further, own), ", ")+")"); i < len(levels)-1 {
 			rolled += fmt.Sprintf(" WHEN GROUPING(%s) = 0 THEN %d", strings.Join(own, ") + GROUPING("), l.rolled)
 		}
 	}
-	last := levels[len(levels)-1].rolled
-	if len(levels) == 1 && groupBy != "" {
-		return fmt.Sprintf("%d AS rolled", last), groupBy
-	} else if len(levels) == 1 {
-		return fmt.Sprintf("%d AS rolled", last), "()"
+	return fmt.Sprintf("CASE%s ELSE %d END AS rolled", rolled, levels[len(levels)-1].rolled), "GROUPING SETS (" + strings.Join(sets, ", ") + ")"
+}
+
+// oncePerLevel repeats each row for each level, without the dimensions that it lacks, for a database that has no
+// grouping sets.
+func oncePerLevel(rows statement, levels []level, carried []string) statement {
+	numbers := mapped(levels, func(l level) string { return fmt.Sprintf("SELECT %d AS rolled", l.rolled) })
+	s := statement{columns: append(carried, "rolled"), from: rows.derived() + " CROSS JOIN (" + strings.Join(numbers, " UNION ALL ") + ") AS levels"}
+	for _, dimension := range dimensionNames(levels) {
+		var having []string
+		for _, l := range levels {
+			if slices.Contains(dimensionNames([]level{l}), dimension) {
+				having = append(having, fmt.Sprint(l.rolled))
+			}
+		}
+		s.columns = append(s.columns, fmt.Sprintf("CASE WHEN rolled IN (%s) THEN %[2]s END AS %[2]s", strings.Join(having, ", "), dimension))
 	}
-	return fmt.Sprintf("CASE%s ELSE %d END AS rolled", rolled, last), "GROUPING SETS (" + strings.Join(sets, ", ") + ")"
+	return s
 }

@@ -14,11 +14,13 @@ type orderKey struct {
 	descending bool
 }
 
-func (k orderKey) term(sql string) string {
-	if k.descending {
-		return sql + " DESC NULLS LAST"
+// term writes a key, with nulls last.
+func (c *compiler) term(k orderKey) string {
+	direction := map[bool]string{true: " DESC"}[k.descending]
+	if c.dialect.NullsLast {
+		return k.sql + direction + " NULLS LAST"
 	}
-	return sql + " NULLS LAST"
+	return "(" + k.sql + ") IS NULL, " + k.sql + direction
 }
 
 type orderKeys []orderKey
@@ -27,10 +29,6 @@ func (k *orderKeys) add(sql string, descending bool) {
 	if !slices.ContainsFunc(*k, func(key orderKey) bool { return key.sql == sql }) {
 		*k = append(*k, orderKey{sql, descending})
 	}
-}
-
-func (k orderKeys) terms() []string {
-	return mapped(k, func(key orderKey) string { return key.term(key.sql) })
 }
 
 func orderBy(terms []string) string {
@@ -105,7 +103,7 @@ func (p *planner) totalsLast(keys *orderKeys, dimension int) {
 
 func (p *planner) othersLast(keys *orderKeys, dimension int) {
 	if p.dimensions[dimension].Op == "top" {
-		keys.add(fmt.Sprintf("(r.d%d IS NOT DISTINCT FROM %s)", dimension, others), false)
+		keys.add(p.form("is true", p.form("=", name("r.d", dimension), others)), false)
 	}
 }
 

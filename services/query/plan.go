@@ -3,7 +3,6 @@ package query
 import (
 	"slices"
 
-	"almanac/services/engine"
 	"almanac/services/fault"
 	"almanac/services/formula"
 	"almanac/services/table"
@@ -11,9 +10,8 @@ import (
 
 // Plan is a checked question, ready to run.
 type Plan struct {
-	// SQL gives the shape's columns, then each row's table.Row.Rolled.
-	SQL   string
-	Args  []table.Value
+	// Statement gives the shape's columns, then each row's table.Row.Rolled.
+	Statement
 	Shape table.Shape
 	// QuickHead is true when Head gives its rows much sooner than SQL gives any.
 	QuickHead bool
@@ -25,6 +23,7 @@ type Plan struct {
 	SortedBy *Order
 
 	question  *bound
+	compiler  *compiler
 	relations string
 	result    statement
 }
@@ -59,10 +58,7 @@ func Compile(question Question, source Source) (Plan, error) {
 }
 
 func (b *bound) compile(readable bool) (Plan, error) {
-	c, err := newCompiler(b.Source, readable)
-	if err != nil {
-		return Plan{}, fault.New(fault.Invalid, "%w", err)
-	}
+	c := newCompiler(b.Source, readable)
 	p := newPlanner(c, b)
 	own, result := p.write()
 	if c.err != nil {
@@ -70,8 +66,7 @@ func (b *bound) compile(readable bool) (Plan, error) {
 	}
 	relations := with(append(c.rankedRelations(), own...))
 	return Plan{
-		SQL:        relations + result.String(),
-		Args:       c.args,
+		Statement:  c.finish(relations + result.String()),
 		Shape:      p.shape,
 		Sortable:   mapped(b.shown(), sortable),
 		SortedBy:   p.sortedBy(),
@@ -79,20 +74,23 @@ func (b *bound) compile(readable bool) (Plan, error) {
 		// A long list's time goes on sorting it, which its first rows can do without.
 		QuickHead: b.Detail && b.Limit == nil && !p.uses("running_sum", "rank"),
 		question:  b,
+		compiler:  c,
 		relations: relations,
 		result:    result,
 	}, nil
 }
 
-// FirstRows plans the first rows of a dataset as they were loaded, with every column.
-func FirstRows(columns []table.Column, parts []string, count int64) Plan {
-	names := mapped(columns, func(column table.Column) string { return engine.QuoteName(column.Name) })
-	result := statement{columns: append(names, "0"), from: engine.ReadParquet(parts...), limit: &count}
-	shape := table.Shape{Columns: slices.Clone(columns), Dimensions: len(columns)}
-	for i := range shape.Columns {
-		shape.Columns[i].Heading = shape.Columns[i].Name
+// FirstRows plans the first rows of a source's only table, in the order in which they are stored, with every column.
+func FirstRows(source Source, count int64) Plan {
+	c := newCompiler(source, false)
+	t, result, shape := c.newTree(source.Tables[0].Name), statement{limit: &count}, table.Shape{}
+	for _, field := range source.Tables[0].Fields {
+		field.Heading = field.Name
+		result.columns, shape.Columns = append(result.columns, t.column(t.home(), field.Name)), append(shape.Columns, field.Column)
 	}
-	return Plan{SQL: result.String(), Shape: shape, result: result}
+	result.columns, shape.Dimensions = append(result.columns, "0"), len(shape.Columns)
+	result = t.rows(result, nil)
+	return Plan{Statement: c.finish(result.String()), Shape: shape, compiler: c, result: result}
 }
 
 func newPlanner(c *compiler, b *bound) *planner {
@@ -157,18 +155,18 @@ func (p Plan) Readable() string {
 	return readable.SQL
 }
 
-// Count returns SQL for the number of rows, totals counted.
-func (p Plan) Count() string {
+// Count returns a statement for the number of rows, totals counted.
+func (p Plan) Count() Statement {
 	if p.Shape.Dimensions > 0 && p.QuickHead {
 		p.result.orderBy = nil
 	}
-	return p.relations + "SELECT count(*) FROM " + p.result.nested()
+	return p.compiler.finish(p.relations + "SELECT count(*) FROM " + p.result.derived())
 }
 
-// Head returns SQL for the first rows only, totals counted.
-func (p Plan) Head(rows int) string {
+// Head returns a statement for the first rows only, totals counted.
+func (p Plan) Head(rows int) Statement {
 	if p.result.limit == nil || *p.result.limit > int64(rows) {
 		p.result.limit = new(int64(rows))
 	}
-	return p.relations + p.result.String()
+	return p.compiler.finish(p.relations + p.result.String())
 }

@@ -55,9 +55,9 @@ func (s Source) checkPolicy(policy Policy) (allow *formula.Expr, hasAttributes b
 
 // PermissionStamp is equal for two users, or for one at two times, only if the policies allow them the same rows.
 func (s Source) PermissionStamp() (string, error) {
-	c, err := newCompiler(s, true)
-	if err != nil || c.all {
-		return "", err
+	c := newCompiler(s, true)
+	if c.err != nil || c.all {
+		return "", c.err
 	}
 	var stamp strings.Builder
 	for _, described := range s.Tables {
@@ -93,7 +93,7 @@ func (t *tree) permittedRows(n *node) string {
 		return t.stored(n.table)
 	}
 	judge, verdict := t.judging(n.table)
-	columns := []string{judge.home().alias + ".*", "(" + verdict + ") IS TRUE AS " + t.spareColumn(n.table, "permitted")}
+	columns := []string{judge.home().alias + ".*", t.form("is true", "("+verdict+")") + " AS " + t.spareColumn(n.table, "permitted")}
 	return statement{columns: columns, from: judge.from(), where: verdict}.nested()
 }
 
@@ -148,7 +148,7 @@ func (t *tree) onlyOnPermitted(homePolicy []string, filter string) string {
 	guards := slices.Clone(homePolicy)
 	for _, n := range t.nodes {
 		if t.cutsApart(n) {
-			guards = append(guards, n.alias+"."+t.spareColumn(n.table, "permitted")+" IS NOT FALSE")
+			guards = append(guards, "coalesce("+n.alias+"."+t.spareColumn(n.table, "permitted")+", TRUE)")
 		}
 	}
 	if len(guards) == 0 {

@@ -62,7 +62,7 @@ func TestRandomQuestionsAgreeWithTheReference(t *testing.T) {
 			} else if err != nil {
 				continue
 			}
-			sql := plan.SQL
+			sql := plan.Statement
 			if answered++; d.oneIn(8) {
 				sql, want = plan.Head(4), want[:min(4, len(want))]
 			}
@@ -91,7 +91,7 @@ func (b *bench) cells(source query.Source, question query.Question) (map[string]
 	if err != nil {
 		return nil, false
 	}
-	rows, err := b.rows(plan.SQL, plan)
+	rows, err := b.rows(plan.Statement, plan)
 	if err != nil {
 		b.Fatal(err)
 	}
@@ -226,13 +226,13 @@ func TestTheRowsBehindANumberAddUpToIt(t *testing.T) {
 			if err != nil {
 				continue
 			}
-			rows, err := b.rows(plan.SQL, plan)
+			rows, err := b.rows(plan.Statement, plan)
 			if err != nil {
 				t.Fatal(err)
 			}
 			question.Behind = &query.Behind{Row: pick(d, rows...)}
 			if plan, err = query.Compile(question, source); err == nil {
-				rows, err = b.rows(plan.SQL, plan)
+				rows, err = b.rows(plan.Statement, plan)
 			}
 			if err != nil {
 				t.Fatalf("%+v: %v", question, err)

@@ -34,23 +34,23 @@ func (p *planner) result() statement {
 				lines.add(key.sql, "k", len(carried))
 				carried[key.sql] = name("k", len(carried))
 			}
-			terms = append(terms, key.term(carried[key.sql]))
+			terms = append(terms, p.term(orderKey{carried[key.sql], key.descending}))
 		}
 		return terms
 	}
 	choosing := termsOf(p.keys)
 	result.orderBy = termsOf(shownKeys)
 	lines.where = p.kept()
-	lines.from = "lines r" + strings.Join(p.totalJoins, "")
-	result.from = lines.nested()
+	lines.from = "_lines r" + strings.Join(p.totalJoins, "")
+	result.from = lines.derived()
 	hasTotals := len(p.shownLevels()) > 1
 	if p.Limit != nil && (rearranged || hasTotals || p.Across > 0) {
 		result.from = p.limited(result.from, choosing, lineKeys)
 	} else {
 		result.limit = p.Limit
 	}
-	if hasTotals && p.shape.Cut {
-		result.qualify = p.hasRowsLeft()
+	if hasTotals && p.shape.Cut && p.depth > 0 {
+		result.from = keeping(result.from, "has_rows", p.hasRowsLeft())
 	}
 	return result
 }
@@ -71,32 +71,29 @@ func (p *planner) kept() string {
 func (p *planner) limited(lines string, choosing []string, lineKeys int) string {
 	totals := statement{columns: []string{"*"}, from: lines, where: "rolled > 0"}
 	if *p.Limit == 0 { // DuckDB 2.0.0 can fail inside on a LIMIT 0 beside grouping sets
-		return totals.nested()
+		return totals.derived()
+	}
+	if p.Across > 0 {
+		line := fmt.Sprintf("dense_rank() OVER (PARTITION BY rolled = 0 %s)", orderBy(choosing[:lineKeys]))
+		return keeping(lines, "within_limit", fmt.Sprintf("(rolled > 0 OR %s <= %d)", line, *p.Limit))
 	}
 	ordinary := statement{columns: []string{"*"}, from: lines, where: "rolled = 0", orderBy: choosing, limit: p.Limit}
-	if p.Across > 0 {
-		ordinary.orderBy, ordinary.limit = nil, nil
-		ordinary.qualify = fmt.Sprintf("dense_rank() OVER (%s) <= %d", orderBy(choosing[:lineKeys]), *p.Limit)
-	}
-	return "(" + ordinary.nested() + "\nUNION ALL " + totals.nested() + ")"
+	return derived("(" + ordinary.nested() + "\nUNION ALL " + totals.nested() + ")")
 }
 
 // hasRowsLeft is the condition that drops the subtotal of a group with no ordinary row.
 func (p *planner) hasRowsLeft() string {
 	var cases string
 	for kept := 1; kept <= p.depth; kept++ {
-		cases += fmt.Sprintf(" WHEN %d THEN bool_or(rolled = 0) OVER (PARTITION BY %s)", p.shape.Down()-kept, strings.Join(names("d", kept), ", "))
-	}
-	if cases == "" {
-		return ""
+		cases += fmt.Sprintf(" WHEN %d THEN min(rolled) OVER (PARTITION BY %s) = 0", p.shape.Down()-kept, strings.Join(names("d", kept), ", "))
 	}
 	return fmt.Sprintf("CASE rolled %% %d%s ELSE TRUE END", p.shape.Down()+1, cases)
 }
 
 // window is the ordinary rows that have the same values of some dimensions, in an order.
-func window(within []int, keys orderKeys) string {
+func (p *planner) window(within []int, keys orderKeys) string {
 	parts := append([]string{"r.rolled = 0"}, mapped(within, func(i int) string { return name("r.d", i) })...)
-	return "PARTITION BY " + strings.Join(parts, ", ") + " " + orderBy(keys.terms())
+	return "PARTITION BY " + strings.Join(parts, ", ") + " " + orderBy(mapped(keys, p.term))
 }
 
 // over returns a writer of measures from the aggregates in one relation: the row itself, "r", or one of its totals,
@@ -111,11 +108,11 @@ func (p *planner) over(relation string, at ...level) writer {
 		within := mapped(e.By, func(by *formula.Expr) int { return slices.IndexFunc(p.dimensions, by.Same) })
 		switch e.Op {
 		case "share":
-			return quotient(measure, p.whole(e.Args[0], within, at), e.Args[0], e.Args[0])
+			return p.quotient(measure, p.whole(e.Args[0], within, at), e.Args[0].Column, e.Args[0].Column)
 		case "rank":
-			return fmt.Sprintf("CASE WHEN r.rolled = 0 AND %s IS NOT NULL THEN rank() OVER (%s) END", measure, window(within, orderKeys{{measure, true}}))
+			return fmt.Sprintf("CASE WHEN r.rolled = 0 AND %s IS NOT NULL THEN rank() OVER (%s) END", measure, p.window(within, orderKeys{{measure, true}}))
 		default:
-			return fmt.Sprintf("CASE WHEN r.rolled = 0 THEN sum(%s) OVER (%s ROWS UNBOUNDED PRECEDING) END", measure, window(within, p.keys))
+			return fmt.Sprintf("CASE WHEN r.rolled = 0 THEN %s OVER (%s ROWS UNBOUNDED PRECEDING) END", p.form("sum of "+string(e.Type), measure), p.window(within, p.keys))
 		}
 	}
 	return w

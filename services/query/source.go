@@ -11,6 +11,8 @@ import (
 // one whose policies apply.
 type Source struct {
 	formula.Scope
+	// Product is the kind of database that holds every table, which must have a dialect, or "" if they are Parquet files.
+	Product string
 	// Storage says where the rows of each table are, by the table's name.
 	Storage     map[string]Storage
 	Joins       []Join
@@ -22,6 +24,8 @@ type Source struct {
 type Storage struct {
 	// Parts are the paths of its Parquet files.
 	Parts []string
+	// Relation stands for it in the database's SQL, in place of Parts.
+	Relation string
 	// Key is the columns that tell its rows apart, if any do.
 	Key []string
 	// Open lets a policy that the table has no path to leave it whole.

@@ -15,7 +15,6 @@ type statement struct {
 	where   string
 	groupBy string
 	having  string
-	qualify string
 	orderBy []string
 	limit   *int64
 }
@@ -32,7 +31,6 @@ func (s statement) String() string {
 	clause("\nWHERE ", s.where)
 	clause("\nGROUP BY ", s.groupBy)
 	clause("\nHAVING ", s.having)
-	clause("\nQUALIFY ", s.qualify)
 	clause("\nORDER BY ", strings.Join(s.orderBy, ", "))
 	if s.limit != nil {
 		fmt.Fprintf(&sql, "\nLIMIT %d", *s.limit)
@@ -41,6 +39,17 @@ func (s statement) String() string {
 }
 
 func (s statement) nested() string { return "(" + s.String() + ")" }
+
+// derived returns the statement as it stands in the FROM of another.
+func (s statement) derived() string { return derived(s.nested()) }
+
+func derived(relation string) string { return relation + " AS t" }
+
+// keeping returns the rows of a relation that pass a test which holds a window function.
+func keeping(from, name, test string) string {
+	tested := statement{columns: []string{"t.*", test + " AS " + name}, from: from}
+	return statement{columns: []string{"*"}, from: tested.derived(), where: name}.derived()
+}
 
 func (s *statement) add(sql, prefix string, index int) {
 	s.columns = append(s.columns, sql+" AS "+name(prefix, index))
@@ -52,6 +61,11 @@ func (s *statement) addAll(values []string, prefix string) []string {
 		s.add(sql, prefix, i)
 	}
 	return names(prefix, len(values))
+}
+
+// names lists what the statement's columns are called: the last word of each.
+func (s statement) names() []string {
+	return mapped(s.columns, func(column string) string { return column[strings.LastIndex(column, " ")+1:] })
 }
 
 func name(prefix string, index int) string { return fmt.Sprintf("%s%d", prefix, index) }

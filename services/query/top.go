@@ -24,16 +24,17 @@ func (c *compiler) ranking(top *formula.Expr, under *bound) string {
 		ranked.order, ranked.Limit = []sortKey{{top.By[0], true}}, new(int64(top.Args[1].Value.Float()))
 		ranked.own = ranked.order
 		relations, result := newPlanner(c, ranked).write()
-		sql := "SELECT d0, row_number() OVER (ORDER BY m0 DESC NULLS LAST, d0 NULLS LAST) AS place\nFROM (" + with(relations) + result.String() + ")"
+		place := "row_number() OVER (" + orderBy(mapped(orderKeys{{"m0", true}, {"d0", false}}, c.term)) + ") AS place"
+		sql := statement{columns: []string{"d0", place}, from: derived("(" + with(relations) + result.String() + ")")}.nested()
 		i, c.rankings = len(c.rankings), append(c.rankings, ranking{top, len(under.where), sql})
 	}
-	return name("top", i)
+	return name("_top", i)
 }
 
 // rankedRelations defines the rankings. Each is worked out once, or a tie of floats might fall two ways.
 func (c *compiler) rankedRelations() (relations []string) {
 	for i, r := range c.rankings {
-		relations = append(relations, name("top", i)+" AS MATERIALIZED ("+r.sql+")")
+		relations = append(relations, c.form("shared", name("_top", i), r.sql))
 	}
 	return relations
 }
@@ -48,11 +49,12 @@ func with(relations []string) string {
 var others = engine.QuoteText(formula.Others)
 
 func (w writer) top(e *formula.Expr) string {
-	return fmt.Sprintf("CASE WHEN %[1]s IN (SELECT d0 FROM %[2]s) OR %[1]s IS NULL AND EXISTS (FROM %[2]s WHERE d0 IS NULL) THEN CAST(%[1]s AS VARCHAR) ELSE %[3]s END",
-		w.value(e.Args[0]), w.ranking(e, w.rankedUnder), others)
+	value := w.value(e.Args[0])
+	return fmt.Sprintf("CASE WHEN %[1]s IN (SELECT d0 FROM %[2]s) OR %[1]s IS NULL AND EXISTS (SELECT 1 FROM %[2]s WHERE d0 IS NULL) THEN %[3]s ELSE %[4]s END",
+		value, w.ranking(e, w.rankedUnder), w.asText(value, e.Args[0].Type), others)
 }
 
 // place writes where a value of a top() ranks.
 func (p *planner) place(top *formula.Expr, value string) string {
-	return fmt.Sprintf("(SELECT min(k.place) FROM %s k WHERE CAST(k.d0 AS VARCHAR) IS NOT DISTINCT FROM %s)", p.ranking(top, p.upTo(p.ranked)), value)
+	return fmt.Sprintf("(SELECT min(k.place) FROM %s k WHERE %s)", p.ranking(top, p.upTo(p.ranked)), p.form("same", p.asText("k.d0", top.Args[0].Type), value))
 }
