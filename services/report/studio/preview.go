@@ -38,35 +38,31 @@ func (d *Draft) question(block report.Block) (query.Question, error) {
 
 // Preview runs the block with its prompts' defaults.
 func (d *Draft) Preview(ctx context.Context) (p Preview, err error) {
-	block, most := finished(*d.Block()), previewSummary
-	switch {
-	case block.Type == report.Text:
+	block, shown := finished(*d.Block()), previewSummary
+	if block.Type == report.Text {
 		p.Presented, err = report.Present(block, table.Result{}, 0)
 		return p, err
-	case block.Type == report.Chart:
-		most = chart.MaxPoints
-	case block.Detail:
-		most = previewDetail
+	} else if block.Detail {
+		shown = previewDetail
 	}
-	if p, err = d.first(ctx, block, most); err != nil {
-		return p, err
+	needed := shown
+	if block.Type == report.Chart || block.Chart != "" {
+		needed = chart.MaxPoints
 	}
-	if p.Elided > 0 && block.Chart != "" && block.Type != report.Chart {
-		whole, err := d.first(ctx, block, chart.MaxPoints)
-		p.Chart, p.Refusal = whole.Chart, whole.Refusal
-		return p, err
+	if p, err = d.first(ctx, block, int64(needed)); err == nil {
+		p.elideAfter(shown)
 	}
-	return p, nil
+	return p, err
 }
 
-// first presents so many of a block's lines. It asks for one more, which tells whether there are others.
-func (d *Draft) first(ctx context.Context, block report.Block, most int) (p Preview, err error) {
+// first presents so many of a block's lines, and one more, which tells whether there are others.
+func (d *Draft) first(ctx context.Context, block report.Block, lines int64) (p Preview, err error) {
 	question, err := d.question(block)
 	if err != nil {
 		return p, err
 	}
-	if question.Limit == nil || *question.Limit > int64(most) {
-		question.Limit = new(int64(most + 1))
+	if question.Limit == nil || *question.Limit > lines {
+		question.Limit = new(lines + 1)
 	}
 	answer, err := d.source.Ask(question)
 	if err != nil {
@@ -82,20 +78,40 @@ func (d *Draft) first(ctx context.Context, block report.Block, most int) (p Prev
 	shape.Cut = d.isCut(block)
 	p = Preview{Sortable: answer.Sortable, SortedBy: answer.SortedBy}
 	p.Prompted = slices.ContainsFunc(d.Prompts, func(prompt report.Prompt) bool { return len(prompt.Default) > 0 })
-	if p.Presented, err = report.Present(block, table.Result{Shape: shape, Rows: rows.Rows(0, rows.Len())}, int(rows.Len())); err != nil {
-		return p, err
-	}
-	for i, row := range p.Rows {
-		if row.Rolled == 0 && p.Lines == most {
-			p.Elided = i + 1
-		} else if row.Rolled == 0 {
-			p.Lines++
-		}
-	}
-	if p.Chart != nil && rows.Ordinary() > chart.MaxPoints && (block.Type == report.Chart || p.Elided > 0) {
+	p.Presented, err = report.Present(block, table.Result{Shape: shape, Rows: rows.Rows(0, rows.Len())}, int(rows.Len()))
+	// A null is no point, so rows that were cut short might have too few to be refused.
+	if p.Chart != nil && rows.Ordinary() > lines && (block.Type == report.Chart || ordinary(p.Rows) > lines) {
 		p.Chart, p.Refusal = nil, fault.New(fault.Invalid, "a chart draws at most %d points; add a filter, keep a top, or group dates into periods", chart.MaxPoints)
 	}
-	return p, nil
+	return p, err
+}
+
+func ordinary(rows []table.Row) (count int64) {
+	for _, row := range rows {
+		if row.Rolled == 0 {
+			count++
+		}
+	}
+	return count
+}
+
+// elideAfter keeps so many lines, one to stand for the rest, and the totals of the groups that this one is in.
+func (p *Preview) elideAfter(lines int) {
+	kept, closed := p.Rows[:0], 0
+	for _, row := range p.Rows {
+		switch {
+		case p.Elided > 0 && row.Rolled <= closed:
+			continue
+		case p.Elided > 0:
+			closed = row.Rolled
+		case row.Rolled == 0 && p.Lines == lines:
+			p.Elided = len(kept) + 1
+		case row.Rolled == 0:
+			p.Lines++
+		}
+		kept = append(kept, row)
+	}
+	p.Rows = kept
 }
 
 // isCut reports whether the block itself leaves out rows that its totals count, whatever the preview does.
@@ -110,23 +126,4 @@ func (d *Draft) plan(block report.Block, schema query.Source) (query.Plan, error
 		return query.Plan{}, err
 	}
 	return query.Compile(question, schema)
-}
-
-// SQL returns the block's query as people read it. The conditions of row policies may name what the author is not
-// meant to know of, so it leaves them out, and says whether there are any.
-func (d *Draft) SQL() (sql string, underPolicies bool, err error) {
-	if d.IsEmpty() || d.Block().Type == report.Text {
-		return "", false, fault.New(fault.Invalid, "there is no query until the block has a field")
-	}
-	permission, err := d.source.Permission()
-	if err != nil {
-		return "", false, fault.New(fault.Invalid, "%w", err)
-	}
-	schema := d.source.Schema()
-	schema.Policies = nil
-	plan, err := d.plan(*d.Block(), schema)
-	if err != nil {
-		return "", false, err
-	}
-	return plan.Readable(), permission != "", nil
 }

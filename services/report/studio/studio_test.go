@@ -123,6 +123,10 @@ func TestALongPreviewHasTheTotalsAndTheChartOfAllRows(t *testing.T) {
 	if got := fmt.Sprint(p.Lines, p.Elided, p.Rows[p.Elided].Values[1], len(p.Chart.Series[0].Points), p.Shape.Cut); got != "50 51 7140 120 false" {
 		t.Errorf("got %s", got)
 	}
+	f.place(studio.Groups, region)
+	if p = f.preview(); fmt.Sprint(p.Rows[p.Elided].Values[2], p.Rows[p.Elided+1].Values[2], len(p.Rows)) != "3600 7140 53" {
+		t.Errorf("after the lines that are left out come %v", p.Rows[p.Elided:])
+	}
 }
 
 func TestSuggestions(t *testing.T) {

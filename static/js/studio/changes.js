@@ -1,12 +1,13 @@
 // Sends each change with the draft, one after the other, and brings the rest of the page up to date with the answer.
 import { find, on } from "../kit/dom.js";
-import { arrive, canTake, stateAfter } from "./steps.js";
+import { arrive, canTake, keep, stateAfter } from "./steps.js";
 
 /** @typedef {CustomEvent<{ctx: {target: unknown, request: {action: string, body: unknown}}}>} Exchange */
 
 const studio = find("#studio", HTMLElement);
 const preview = find("#preview", HTMLElement);
-let lastShelf = "shelf-rows";
+/** @type {string | undefined} the id of the shelf that the last click was on, if it was on one */
+let lastShelf;
 
 /**
  * @param {string} path
@@ -34,7 +35,7 @@ function take(step) {
 
 /** @param {HTMLElement} button */
 function pressed(button) {
-  lastShelf = button.closest(".shelf")?.id ?? lastShelf;
+  lastShelf = button.closest(".shelf")?.id ?? (button.closest("dialog") ? lastShelf : undefined);
   for (const menu of document.querySelectorAll(".menu:popover-open")) /** @type {HTMLElement} */ (menu).hidePopover();
 }
 
@@ -71,16 +72,22 @@ document.addEventListener("htmx:after:swap", (event) => {
   if (!bringsControls(event)) return;
   /** @type {HTMLDialogElement | null} */ (document.querySelector("#dialog dialog"))?.close();
   follow(/** @type {URLSearchParams} */ (request.body).get("step"));
-  // A pill that was removed took the focus with it.
-  if (document.activeElement === document.body) /** @type {HTMLElement | null} */ (document.querySelector(`#${lastShelf} .add`))?.focus();
+  // These keep the browser busy for a while, so the result is painted first.
+  requestAnimationFrame(() => setTimeout(settle));
 });
+
+function settle() {
+  keep();
+  document.title = `${find("h1", HTMLElement).textContent} · Almanac`;
+  // A pill that was removed took the focus with it.
+  if (lastShelf && document.activeElement === document.body) /** @type {HTMLElement | null} */ (document.querySelector(`#${lastShelf} .add`))?.focus();
+}
 
 /** @param {string | null} step */
 function follow(step) {
   const { state = "", name = "", used = "", pending } = find("#controls", HTMLElement).dataset;
   arrive(state, step);
   find("h1", HTMLElement).textContent = name;
-  document.title = `${name} · Almanac`;
   const inUse = new Set(JSON.parse(used));
   for (const field of document.querySelectorAll("[data-field]")) {
     const isUsed = String(inUse.has(field.getAttribute("data-field")));

@@ -25,17 +25,17 @@ export const canTake = (step) => (step === "undo" ? past : future).length > 0;
  * @param {string | null} step the undo or redo that led to it, if one did
  */
 export function arrive(state, step) {
-  if (!present) {
-    present = state;
-    return;
-  }
   if (step) {
     const [from, to] = step === "undo" ? [past, future] : [future, past];
     if (from.pop()) to.push(present);
-  } else if (draftIn(state) !== draftIn(present)) {
+  } else if (present && draftIn(state) !== draftIn(present)) {
     if (past.push(present) > mostSteps) past.shift();
     future.length = 0;
   }
   present = state;
-  history.replaceState({ ...history.state, htmx: true, past, future }, "", `?${state}`);
+}
+
+/** Writes the draft and its steps into the page's place in the browser's history. */
+export function keep() {
+  history.replaceState({ ...history.state, htmx: true, past, future }, "", `?${present}`);
 }
