@@ -94,25 +94,29 @@ func (d Document) checkReferenced(scope formula.Scope, referenced map[string]con
 	if logo := referenced[d.Paper.Logo]; d.Paper.Logo != "" && logo.Kind != picture.Kind {
 		return fault.InField("logo", "the logo must be an image, and %s is a %s", logo.Name, logo.Kind)
 	}
-	settings, err := d.Settings(scope, nil)
-	if err != nil {
-		return err
-	}
 	for i, block := range d.Blocks {
 		if block.Drill.Report == "" {
 			continue
 		}
-		target := referenced[block.Drill.Report]
-		if target.Kind != Kind {
-			return d.inBlock(i, fmt.Errorf("drill must lead to a report, and %s is a %s", target.Name, target.Kind))
-		}
-		other, err := Decode(target.Document)
-		if err == nil {
-			err = d.handover(scope, settings, other.Prompts).checkTarget(block)
-		}
-		if err != nil {
+		if err := d.CheckDrill(scope, block, referenced[block.Drill.Report]); err != nil {
 			return d.inBlock(i, err)
 		}
 	}
 	return nil
+}
+
+// CheckDrill reports why a block's numbers cannot lead to that object.
+func (d Document) CheckDrill(scope formula.Scope, block Block, target content.Object) error {
+	if target.Kind != Kind {
+		return fmt.Errorf("drill must lead to a report, and %s is a %s", target.Name, target.Kind)
+	}
+	settings, err := d.Settings(scope, nil)
+	if err != nil {
+		return err
+	}
+	other, err := Decode(target.Document)
+	if err != nil {
+		return err
+	}
+	return d.handover(scope, settings, other.Prompts).checkTarget(block)
 }

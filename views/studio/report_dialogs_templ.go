@@ -527,7 +527,7 @@ func Paper(f Form, images []content.Object) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = ui.Select(f.hinted("logo", "Logo", "Any PNG or JPEG image in the library."), append([]ui.Option{{Label: "None"}}, objectOptions(images, f.Paper.Logo)...)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Select(f.hinted("logo", "Logo", "An image in the library. To upload one, open a folder and choose New, then Image."), append([]ui.Option{{Label: "None"}}, objectOptions(images, f.Paper.Logo)...)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -6,6 +6,7 @@ import (
 	"github.com/a-h/templ"
 
 	"almanac/handlers/web"
+	"almanac/services/content"
 	"almanac/services/fault"
 	"almanac/services/report"
 	views "almanac/views/studio"
@@ -61,17 +62,19 @@ func fillDrill(a *asked) error {
 	return nil
 }
 
-func applyDrill(a *asked) error {
+func applyDrill(a *asked) (err error) {
 	var columns []string
-	var target string
+	var target content.Object
 	switch a.text("leads") {
 	case "columns":
 		if columns = a.Typed["column"]; len(columns) == 0 {
 			return fault.New(fault.Invalid, "tick the columns that the rows are to show")
 		}
 	case "report":
-		if target = a.text("report"); target == "" {
-			return fault.InField("report", "there is no saved report to open yet")
+		if target, err = a.h.Library.GetByID(a.r.Context(), web.Actor(a.r), a.text("report")); fault.Is(err, fault.NotFound) {
+			return fault.InField("report", "choose a saved report that you may view")
+		} else if err != nil {
+			return err
 		}
 	}
 	return a.SetDrill(columns, target, a.Typed.Has("down"))

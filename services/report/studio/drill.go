@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"almanac/services/content"
+	"almanac/services/fault"
 	"almanac/services/formula"
 	"almanac/services/query"
 	"almanac/services/report"
@@ -20,8 +22,13 @@ func (d *Draft) DrillColumns() (fields []Field) {
 }
 
 // SetDrill leads the block's numbers to columns of their rows, or to a report. A column that was chosen before keeps
-// its name and format. Nothing changes if the numbers cannot lead to those columns.
-func (d *Draft) SetDrill(formulas []string, reportID string, down bool) error {
+// its name and format. Nothing changes if the numbers cannot lead there.
+func (d *Draft) SetDrill(formulas []string, target content.Object, down bool) error {
+	if target.ID != "" {
+		if err := d.CheckDrill(d.source.Scope(), finished(*d.Block()), target); err != nil {
+			return fault.InField("report", "%w", err)
+		}
+	}
 	var columns []query.Item
 	before := d.DrillColumns()
 	for _, text := range formulas {
@@ -32,7 +39,7 @@ func (d *Draft) SetDrill(formulas []string, reportID string, down bool) error {
 		columns = append(columns, column)
 	}
 	old, wasSound := d.Block().Drill, d.check() == nil
-	d.Block().Drill = report.Drill{Columns: columns, Report: reportID, Down: down}
+	d.Block().Drill = report.Drill{Columns: columns, Report: target.ID, Down: down}
 	if err := d.check(); err != nil && wasSound {
 		d.Block().Drill = old
 		return err
