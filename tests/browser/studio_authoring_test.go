@@ -75,7 +75,7 @@ func TestAuthoringAReportOfSeveralBlocks(t *testing.T) {
 	p.Click("Report")
 	p.Click("Add a prompt…")
 	p.Click("Country")
-	drag(p, field("customer.region"), "#shelf-prompts")
+	drag(p, "#pill-groups-0", "#shelf-prompts")
 	p.ClickOn("#pill-prompt-1 button")
 	p.Click("Ask earlier")
 	p.ClickOn("#pill-prompt-0 button")

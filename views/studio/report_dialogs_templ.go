@@ -132,10 +132,10 @@ var leads = []ui.Option{
 // drillSections puts the columns that are chosen first, in their order.
 func (f Form) drillSections() []studio.Section {
 	chosen := studio.Section{Label: "Chosen", Fields: f.DrillColumns()}
-	all := f.Fields(false)
+	all := f.Fields()
 	for i := range all {
 		all[i].Fields = slices.DeleteFunc(all[i].Fields, func(field studio.Field) bool {
-			return field.Measure || all[i].Hierarchy || slices.ContainsFunc(chosen.Fields, func(c studio.Field) bool { return c.Formula == field.Formula })
+			return all[i].Hierarchy || slices.ContainsFunc(chosen.Fields, func(c studio.Field) bool { return c.Formula == field.Formula })
 		})
 	}
 	return append([]studio.Section{chosen}, all...)

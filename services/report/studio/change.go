@@ -35,7 +35,7 @@ const (
 	MoveBlock   Action = "move-block"   // Value: its new index
 	RemoveBlock Action = "remove-block" // nothing
 
-	AddPrompt    Action = "add-prompt"    // Field
+	AddPrompt    Action = "add-prompt"    // Field, or the Spot of a pill
 	MovePrompt   Action = "move-prompt"   // Spot: its name, and Value: its new index
 	RemovePrompt Action = "remove-prompt" // Spot: its name
 )

@@ -22,9 +22,8 @@ type Section struct {
 	Fields             []Field
 }
 
-// Fields lists all that the source offers its authors. A count of each table's rows comes too if it is asked for, or
-// if there is no other measure.
-func (d *Draft) Fields(counts bool) (sections []Section) {
+// Fields lists the fields that the source offers its authors, by table and then by hierarchy.
+func (d *Draft) Fields() (sections []Section) {
 	for _, t := range d.scope.Tables {
 		section := Section{Label: tableLabel(t), Description: t.Description}
 		for _, field := range t.Fields {
@@ -41,11 +40,16 @@ func (d *Draft) Fields(counts bool) (sections []Section) {
 		}
 		sections = append(sections, section)
 	}
-	sections = append(sections, Section{Label: "Measures", Fields: d.measures(counts)})
 	return slices.DeleteFunc(sections, func(s Section) bool { return len(s.Fields) == 0 })
 }
 
 func tableLabel(t formula.Table) string { return cmp.Or(t.Label, formula.Readable(t.Name)) }
+
+// Measures lists the source's measures. A count of each table's rows comes too if it is asked for, or if there is no
+// other measure.
+func (d *Draft) Measures(counts bool) Section {
+	return Section{Label: "Measures", Fields: d.measures(counts)}
+}
 
 func (d *Draft) measures(counts bool) (fields []Field) {
 	for _, measure := range d.scope.Measures {

@@ -12,8 +12,14 @@ import (
 
 func (d *Draft) changePrompts(c Change) error {
 	switch at := d.Prompts.Index(c.Spot); {
-	case c.Action == AddPrompt:
+	case c.Action == AddPrompt && c.Field != "":
 		return d.addPrompt(c.Field)
+	case c.Action == AddPrompt:
+		p, err := d.Pill(c.Spot)
+		if err != nil {
+			return err
+		}
+		return d.addPrompt(p.Subject)
 	case at < 0:
 		return errGone
 	case c.Action == MovePrompt:

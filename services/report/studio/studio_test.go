@@ -164,7 +164,7 @@ func TestAnyClicksLeaveADraftThatSavesOrSaysWhyNot(t *testing.T) {
 		f.Draft = studio.Open(f.Data(), report.Document{}, 0)
 		for range 25 {
 			var changes []studio.Change
-			for _, section := range f.Fields(true) {
+			for _, section := range append(f.Fields(), f.Measures(true)) {
 				field := section.Fields[random.IntN(len(section.Fields))].Formula
 				changes = append(changes, studio.Change{Action: studio.Toggle, Field: field}, studio.Change{Action: studio.Place, Field: field, Shelf: shelves[random.IntN(4)]})
 			}

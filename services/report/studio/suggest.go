@@ -22,7 +22,7 @@ func (d *Draft) addAll() error {
 	}
 	d.become(report.List)
 	d.Block().Detail = true
-	for _, field := range d.Fields(false)[0].Fields {
+	for _, field := range d.Fields()[0].Fields {
 		if err := d.place(field.Formula, "", last); err != nil {
 			return err
 		}
@@ -47,10 +47,10 @@ func (d *Draft) suggestChart() error {
 	d.become(report.Figure)
 	d.Block().Measures = query.Items(measures[0].Formula)
 	for _, kind := range []string{chart.Line, chart.Bar} {
-		for _, section := range d.Fields(false) {
+		for _, section := range d.Fields() {
 			for _, field := range section.Fields {
 				suits := kind == chart.Line && field.Type.HasDate() || kind == chart.Bar && field.Type == table.Text
-				if suits && !field.Measure && d.isNear(measures[0], field) {
+				if suits && d.isNear(measures[0], field) {
 					return errors.Join(d.place(field.Formula, Rows, last), d.draw(kind))
 				}
 			}
@@ -59,7 +59,8 @@ func (d *Draft) suggestChart() error {
 	return nil
 }
 
-// isNear reports whether a field is in the measure's own table, or in one that it leads to in one step.
+// isNear reports whether a field is in the measure's own table or in one that it leads to in one step, or is the
+// date of a calendar.
 func (d *Draft) isNear(measure, field Field) bool {
 	m, measureErr := d.scope.Check(measure.Formula)
 	f, fieldErr := d.scope.Check(field.Formula)
@@ -67,7 +68,9 @@ func (d *Draft) isNear(measure, field Field) bool {
 		return false
 	}
 	for part := range m.Parts() {
-		leads := func(join query.Join) bool { return join.From.Table == part.Table && join.To.Table == f.Table }
+		leads := func(join query.Join) bool {
+			return join.To.Table == f.Table && (join.From.Table == part.Table || f.Type.HasDate() && slices.Contains(join.To.Columns, f.Name))
+		}
 		if len(d.scope.Tables) == 1 || part.Table != "" && part.Table == f.Table || slices.ContainsFunc(d.source.Schema().Joins, leads) {
 			return true
 		}
@@ -85,7 +88,7 @@ func (d *Draft) suggestList(ctx context.Context) error {
 	d.become(report.List)
 	d.Block().Detail = true
 	list, group := d.Block(), groupIn(d.source.Columns, sample)
-	for i, field := range d.Fields(false)[0].Fields {
+	for i, field := range d.Fields()[0].Fields {
 		e, err := d.scope.Check(field.Formula)
 		if err != nil {
 			return err
