@@ -36,11 +36,14 @@ func pair(many, one model.Table, from, to []string) model.Document {
 	return d
 }
 
+// verdict has no refusal for columns that are unique.
+type verdict struct{ refusal error }
+
 // checkUnique tests a table's key, and the columns that a join is to lead to, just as saving will.
 func (e *Editor) checkUnique(ctx context.Context, t model.Table, target []string) error {
 	key := fmt.Sprintf("%q %q %q", e.Data(t).Parts, t.Key, target)
-	if refusal, known := e.service.repeats.GetIfPresent(key); known {
-		return refusal
+	if earlier, known := e.service.repeats.GetIfPresent(key); known {
+		return earlier.refusal
 	}
 	_, err := e.service.answers.OpenDraft(ctx, e.who, pair(t, t, target, target))
 	if fault.FieldOf(err) != "" { // the data's verdict, and no mishap of the engine's
@@ -48,7 +51,7 @@ func (e *Editor) checkUnique(ctx context.Context, t model.Table, target []string
 	} else if err != nil {
 		return err
 	}
-	e.service.repeats.Set(key, err)
+	e.service.repeats.Set(key, verdict{err})
 	return err
 }
 

@@ -31,7 +31,7 @@ type Service struct {
 	shared   store.Shared
 	changing *turns.Keys // by draft
 	// Both caches are keyed by files that never change, and are asked only after rights are checked.
-	repeats *otter.Cache[string, error]
+	repeats *otter.Cache[string, verdict]
 	results *otter.Cache[string, []table.Row]
 }
 
@@ -39,7 +39,7 @@ type Service struct {
 func New(library *content.Library, answers *answers.Service, shared store.Shared) *Service {
 	return &Service{
 		library, answers, shared, turns.New(1),
-		otter.Must(&otter.Options[string, error]{MaximumSize: 5000}), otter.Must(&otter.Options[string, []table.Row]{MaximumSize: 5000}),
+		otter.Must(&otter.Options[string, verdict]{MaximumSize: 5000}), otter.Must(&otter.Options[string, []table.Row]{MaximumSize: 5000}),
 	}
 }
 

@@ -79,7 +79,7 @@ func TestUploadShowsGuessesAndLetsThemBeChanged(t *testing.T) {
 	p.Go("/data")
 	p.Look("data-list")
 	p.Click("Orders")
-	p.WaitText("4 rows · 6 columns", "00417", "No report uses this dataset yet", "after the last row")
+	p.WaitText("4 rows · 6 columns", "00417", "Nothing uses this dataset yet", "after the last row")
 	p.Click("Change how it is read")
 	p.WaitText("How it is read")
 	p.Fill("Last row", "8")
@@ -121,7 +121,7 @@ func TestReplacingAFileNamesTheColumnThatReportsNeed(t *testing.T) {
 	replace := func(text string) {
 		p.Go("/library/Sales/orders")
 		p.Click("Replace the file")
-		p.WaitText("Drop one or more files here")
+		p.WaitText("Drop a file here")
 		p.Upload("input[type=file]", fileOnDisk(t, "april.csv", text))
 	}
 	p.Go("/library/Sales/orders")

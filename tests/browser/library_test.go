@@ -156,7 +156,7 @@ func TestVersionsAndAccess(t *testing.T) {
 	p.Click("Quarterly review")
 	p.WaitText("19.75")
 	p.Click("More")
-	if items := p.Texts("#object-menu .menu-item"); !slices.Equal(items, []string{"Copy"}) {
+	if items := p.Texts("#object-menu .menu-item"); !slices.Equal(items, []string{"Copy", "Used by"}) {
 		t.Errorf("a reader is offered %q", items)
 	}
 	p.Click("Copy")

@@ -70,6 +70,7 @@ func TestThreeFilesBecomeAModel(t *testing.T) {
 	p.WaitText("customers.country › customers.city")
 
 	p.Click("Joins")
+	p.WaitText("8 of 8 rows")
 	p.Click("Remove the join from sales.product_id")
 	p.WaitText("Suggested keys and joins")
 	p.Click("Add join")
@@ -100,6 +101,9 @@ func TestThreeFilesBecomeAModel(t *testing.T) {
 	p.Click("Save")
 	p.WaitText("Saved “Shop”", "Before tax", "Nothing uses this model yet")
 	p.Look("model")
+	p.Click("Explore")
+	p.Click("Revenue")
+	p.WaitText("€2,150.00")
 
 	var result struct{ Rows [][]any }
 	node.API("analyst", "/query", map[string]any{

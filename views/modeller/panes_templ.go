@@ -648,7 +648,7 @@ func measureRow(v View, measure formula.Measure, refusal error) templ.Component 
 			return templ_7745c5c3_Err
 		}
 		if value := v.Values[measure.Name]; v.Pending && refusal == nil {
-			templ_7745c5c3_Err = checking().Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = working("Working…").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

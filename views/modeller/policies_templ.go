@@ -345,7 +345,7 @@ func seenTables(v View) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		if v.Pending {
-			templ_7745c5c3_Err = checking().Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = working("Counting…").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
