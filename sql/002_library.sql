@@ -52,6 +52,13 @@ CREATE TABLE object_references (
 );
 CREATE INDEX object_references_to ON object_references (to_id, guards);
 
+-- The objects whose rows went into an object's state, directly or not. What guards them guards it.
+CREATE TABLE object_origins (
+    object_id TEXT NOT NULL REFERENCES objects (id) ON DELETE CASCADE,
+    origin_id TEXT NOT NULL,
+    PRIMARY KEY (object_id, origin_id)
+);
+
 -- The stored files that an object's state needs, or needed until released_at.
 CREATE TABLE object_files (
     object_id   TEXT NOT NULL REFERENCES objects (id) ON DELETE CASCADE,

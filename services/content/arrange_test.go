@@ -122,7 +122,7 @@ func TestSweep(t *testing.T) {
 		}
 		lifetimes[f.newOrders("awaiting its save").Upload] = 3
 		for sweep := 1; sweep <= 2; sweep++ {
-			f.ok(f.Sweep(f.ctx))
+			f.ok(f.Sweep(f.ctx, time.Now()))
 			for key, lifetime := range lifetimes {
 				if _, err := os.Stat(f.stores.Files.Path(key)); (err == nil) != (sweep < lifetime) {
 					f.t.Errorf("%s after sweep %d: %v", key, sweep, err)

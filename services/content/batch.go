@@ -23,6 +23,10 @@ type item struct {
 	original *Object // what it is a copy of
 	// dependant marks an object that the actor did not ask to save, but that refers to one that they did.
 	dependant bool
+	// offer is new data for an object whose document stays.
+	offer any
+	// takesOver makes a new version even of an unchanged document.
+	takesOver bool
 	// rules replace the object's own if setsRules is true.
 	rules     Rules
 	setsRules bool
@@ -30,8 +34,7 @@ type item struct {
 	file *treeFile
 
 	references []string
-	files      []string
-	guards     bool
+	prepared Prepared
 	progress   progress
 }
 
@@ -75,7 +78,10 @@ type memory struct {
 	outcomes map[draftKey]outcome
 }
 
-type batchOptions struct{ force, dryRun bool }
+type batchOptions struct {
+	force, dryRun bool
+	fence func(tx *store.Tx) error
+}
 
 // runBatch saves the items that fill adds, and returns them. It calls fill several times.
 func (l *Library) runBatch(ctx context.Context, a actor.Actor, options batchOptions, fill func(b *batch) error) ([]*item, error) {
@@ -100,6 +106,9 @@ func (l *Library) runBatch(ctx context.Context, a actor.Actor, options batchOpti
 				if err := it.publish(ctx, tx); err != nil {
 					return it.blame(err)
 				}
+			}
+			if options.fence != nil {
+				return options.fence(tx)
 			}
 			return nil
 		})

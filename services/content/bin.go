@@ -13,9 +13,12 @@ import (
 // BinDays is how long the bin keeps what was deleted.
 const BinDays = 30
 
-// fileGrace is how long a file that nothing needs is spared: an upload may await its save, and a run may still
-// be reading the data that a save replaced.
-const fileGrace = 24 * time.Hour
+const (
+	// fileGrace is how long a file that no object has claimed is spared: an upload may await its save.
+	fileGrace = 24 * time.Hour
+	// readGrace is how long replaced data is spared for questions that are not runs.
+	readGrace = time.Hour
+)
 
 // Binned is something that was deleted, with all that it then held.
 type Binned struct {
@@ -150,10 +153,11 @@ func purge(ctx context.Context, tx *store.Tx, id string) error {
 }
 
 // Sweep empties the bin of what has been there for BinDays, and deletes the files that nothing needs.
-func (l *Library) Sweep(ctx context.Context) error {
+// Data that was replaced after busySince stays, since a run may be reading it.
+func (l *Library) Sweep(ctx context.Context, busySince time.Time) error {
 	now := time.Now()
-	cutoff := now.Add(-fileGrace)
-	var needed []string
+	cutoff, unread := now.Add(-fileGrace), busySince.Add(-readGrace)
+	var needed, released []string
 	err := l.change(ctx, actor.System, func(tx *store.Tx) error {
 		var expired []string
 		err := tx.Select(ctx, &expired, "SELECT object_id FROM bin_entries WHERE deleted_at < ?", now.AddDate(0, 0, -BinDays).UnixMilli())
@@ -165,7 +169,7 @@ func (l *Library) Sweep(ctx context.Context) error {
 				return err
 			}
 		}
-		if _, err := tx.Exec(ctx, "DELETE FROM object_files WHERE released_at < ?", cutoff.UnixMilli()); err != nil {
+		if err := tx.Select(ctx, &released, "DELETE FROM object_files WHERE released_at < ? RETURNING file_key", unread.UnixMilli()); err != nil {
 			return err
 		}
 		return tx.Select(ctx, &needed, "SELECT file_key FROM object_files UNION SELECT upload FROM object_versions")
@@ -176,6 +180,11 @@ func (l *Library) Sweep(ctx context.Context) error {
 	keep := make(map[string]bool, len(needed))
 	for _, key := range needed {
 		keep[key] = true
+	}
+	for _, key := range released {
+		if !keep[key] {
+			err = errors.Join(err, l.files.RemoveOld(key, unread))
+		}
 	}
 	for _, area := range []string{store.UploadArea, store.DataArea, store.TempArea} {
 		err = errors.Join(err, l.files.Prune(area, cutoff, keep))

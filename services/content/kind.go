@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 
 	"almanac/services/actor"
+	"almanac/services/store"
 )
 
 // Kind is what the library must be told about one kind of object.
@@ -30,6 +31,8 @@ type Draft struct {
 	Referenced map[string]Object
 	// Dependant is true when the actor is saving something that it refers to, and not the object itself.
 	Dependant bool
+	// Offer is new data for the object as it stands, from Reload. Only the State that comes of it is published.
+	Offer any
 }
 
 // Prepared is a draft that is ready to publish.
@@ -41,4 +44,8 @@ type Prepared struct {
 	Files []string
 	// Guards closes what the document refers to against those who may only view its folder.
 	Guards bool
+	// Origins are the ids of all the objects whose rows went into State. What guards one of them guards this too.
+	Origins []string
+	// Then, if set, runs in the transaction that publishes the draft, whether or not the object changes.
+	Then func(ctx context.Context, tx *store.Tx, published Object) error
 }

@@ -107,7 +107,9 @@ func (r reader) allows(table string, right Right) (string, []any) {
 
 // guarded returns the condition that the row of objects called table takes no view from the rules that it inherits.
 func guarded(table string) string {
-	return "(" + table + ".rules_id <> " + table + ".id AND EXISTS (SELECT 1 FROM object_references gr WHERE gr.to_id = " + table + ".id AND gr.guards))"
+	return "(" + table + ".rules_id <> " + table + ".id AND (" +
+		"EXISTS (SELECT 1 FROM object_references gr WHERE gr.to_id = " + table + ".id AND gr.guards) OR " +
+		"EXISTS (SELECT 1 FROM object_origins og JOIN object_references gr ON gr.to_id = og.origin_id AND gr.guards WHERE og.object_id = " + table + ".id)))"
 }
 
 // listing describes a list of objects, called o, on which the actor has a right.

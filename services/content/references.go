@@ -107,5 +107,9 @@ func (b *batch) addDependant(ctx context.Context, id string) error {
 	}
 	it := b.revise(stored)
 	it.dependant = true
-	return b.q.Select(ctx, &it.references, "SELECT to_id FROM object_references WHERE from_id = ? ORDER BY to_id", id)
+	return b.recallReferences(ctx, it)
+}
+
+func (b *batch) recallReferences(ctx context.Context, it *item) error {
+	return b.q.Select(ctx, &it.references, "SELECT to_id FROM object_references WHERE from_id = ? ORDER BY to_id", it.object.ID)
 }

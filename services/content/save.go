@@ -24,6 +24,8 @@ type Change struct {
 	Upload string
 	// Force saves even though that breaks objects which refer to this one.
 	Force bool
+	// TakeOver makes the actor the one who last saved the object, with whose rights it runs, even if nothing changes.
+	TakeOver bool
 }
 
 // Save validates a change and publishes it. A document that means what the last one did gets no new version.
@@ -46,6 +48,7 @@ func (l *Library) save(ctx context.Context, a actor.Actor, change Change, dryRun
 			return err
 		}
 		it.object.Document, it.object.Upload = change.Document, change.Upload
+		it.takesOver = change.TakeOver && it.object.SavedByID != a.ID
 		if len(change.Document) == 0 {
 			it.object.Document = emptyDocument
 		}

@@ -31,6 +31,9 @@ const (
 // settleAll prepares every item and what depends on them, each after what it refers to.
 func (b *batch) settleAll(ctx context.Context, force bool) error {
 	for _, it := range b.items {
+		if it.offer != nil {
+			continue // its references are ids already
+		}
 		if len(it.object.Document) > MaxDocument {
 			return it.blame(errDocumentTooLarge)
 		}
@@ -82,8 +85,11 @@ func (b *batch) settle(ctx context.Context, it, asked *item) error {
 	if err = cmp.Or(err, result.refusal); err != nil {
 		return it.blame(err)
 	}
-	it.object.Document, it.object.State, it.files, it.guards = result.Document, result.State, result.Files, result.Guards
-	if it.stored == nil || !bytes.Equal(result.Document, it.stored.Document) || it.object.Upload != it.stored.Upload {
+	if it.object.State, it.prepared = result.State, result.Prepared; it.offer != nil {
+		return nil
+	}
+	it.object.Document = result.Document
+	if it.stored == nil || it.takesOver || !bytes.Equal(result.Document, it.stored.Document) || it.object.Upload != it.stored.Upload {
 		it.object.nextVersion(b.actor, result.Document)
 	}
 	return nil
@@ -101,7 +107,7 @@ func (b *batch) recheck(ctx context.Context, it *item) error {
 		return err
 	}
 	if after.refusal == nil {
-		it.object.State, it.files = after.State, after.Files
+		it.object.State, it.prepared = after.State, after.Prepared
 		return nil
 	}
 	before, err := b.prepare(ctx, it, nil)
@@ -121,7 +127,7 @@ type outcome struct {
 func (b *batch) prepare(ctx context.Context, it *item, pending map[string]*item) (outcome, error) {
 	draft := Draft{
 		Actor: b.actor, Name: it.object.Name, Document: it.object.Document, Upload: it.object.Upload,
-		Previous: cmp.Or(it.stored, it.original), Referenced: map[string]Object{}, Dependant: it.dependant,
+		Previous: cmp.Or(it.stored, it.original), Referenced: map[string]Object{}, Dependant: it.dependant, Offer: it.offer,
 	}
 	for _, id := range it.references {
 		if target := pending[id]; target != nil {

@@ -84,15 +84,22 @@ func (it *item) publish(ctx context.Context, tx *store.Tx) error {
 	}
 	if it.revised() {
 		for _, id := range it.references {
-			w.exec(ctx, "INSERT INTO object_references (from_id, to_id, guards) VALUES (?, ?, ?)", o.ID, id, it.guards)
+			w.exec(ctx, "INSERT INTO object_references (from_id, to_id, guards) VALUES (?, ?, ?)", o.ID, id, it.prepared.Guards)
 		}
 	}
 	if it.changed() {
 		w.exec(ctx, "UPDATE object_files SET released_at = ? WHERE object_id = ? AND released_at IS NULL", time.Now().UnixMilli(), o.ID)
-		for _, key := range it.files {
+		for _, key := range it.prepared.Files {
 			w.exec(ctx, `INSERT INTO object_files (object_id, file_key) VALUES (?, ?)
 				ON CONFLICT (object_id, file_key) DO UPDATE SET released_at = NULL`, o.ID, key)
 		}
+		w.exec(ctx, "DELETE FROM object_origins WHERE object_id = ?", o.ID)
+		for _, id := range it.prepared.Origins {
+			w.exec(ctx, "INSERT INTO object_origins (object_id, origin_id) VALUES (?, ?)", o.ID, id)
+		}
+	}
+	if w.err == nil && it.prepared.Then != nil {
+		w.err = it.prepared.Then(ctx, tx, o)
 	}
 	if w.err == nil && it.setsRules {
 		return writeRules(ctx, tx, o.ID, it.rules, it.file != nil)

@@ -25,11 +25,15 @@ type Config struct {
 	Threads  int
 	// IdleExit, when set, ends the child after so long without work, which gives all of its memory back.
 	IdleExit time.Duration
+	// Background gives the child a lower priority than queries and the portal have.
+	Background bool
 }
 
 // Engine supervises one child process, which starts with the first statement.
 type Engine struct {
 	config Config
+	// files are all that a sandbox may read outside its own folder.
+	files []string
 
 	mu     sync.Mutex
 	child  *process
@@ -68,8 +72,8 @@ func (e *Engine) acquire() (*process, error) {
 	}
 	if e.child == nil {
 		child, err := startProcess(wire.Settings{
-			Dirs: e.config.Dirs, SpillDir: e.config.SpillDir, MemoryMB: e.config.MemoryMB, Threads: e.config.Threads,
-		})
+			Dirs: e.config.Dirs, Files: e.files, SpillDir: e.config.SpillDir, MemoryMB: e.config.MemoryMB, Threads: e.config.Threads,
+		}, e.config.Background)
 		if err != nil {
 			return nil, err
 		}

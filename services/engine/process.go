@@ -13,6 +13,9 @@ import (
 	"almanac/services/engine/wire"
 )
 
+// backgroundNice leaves a load about a quarter of a core that a query wants too.
+const backgroundNice = 5
+
 // process is one life of the child.
 type process struct {
 	command  *exec.Cmd
@@ -21,7 +24,7 @@ type process struct {
 	answered atomic.Bool // it has worked at least once, so starting another is worth it
 }
 
-func startProcess(settings wire.Settings) (*process, error) {
+func startProcess(settings wire.Settings, background bool) (*process, error) {
 	encoded, err := json.Marshal(settings)
 	if err != nil {
 		return nil, err
@@ -40,10 +43,14 @@ func startProcess(settings wire.Settings) (*process, error) {
 		command.Path = "/proc/self/exe" // still this very program after an upgrade has replaced the file
 	}
 	command.Stderr = os.Stderr
+	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: background}
 	command.ExtraFiles = []*os.File{theirs}
 	if err := command.Start(); err != nil {
 		_ = control.Close()
 		return nil, fmt.Errorf("starting the engine: %w", err)
+	}
+	if background { // by its group, because on Linux each thread has a priority of its own
+		_ = syscall.Setpriority(syscall.PRIO_PGRP, command.Process.Pid, backgroundNice) // refused only if it is lower already
 	}
 	child := &process{command: command, control: control, exited: make(chan struct{})}
 	go func() {

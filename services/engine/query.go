@@ -13,6 +13,11 @@ import (
 
 var errLost = errors.New("lost the engine")
 
+// refusal is DuckDB's own account of a statement that it would not run.
+type refusal string
+
+func (r refusal) Error() string { return "engine: " + string(r) }
+
 // Exec runs a statement that may safely run twice, and discards its rows.
 func (e *Engine) Exec(ctx context.Context, sql string, args ...table.Value) error {
 	for _, err := range e.Query(ctx, sql, args...) {
@@ -106,6 +111,6 @@ func outcome(last wire.Frame) error {
 		slog.Warn("the engine ran out of memory", "detail", string(last.Body))
 		return fault.New(fault.TooLarge, "this needs more memory than the engine has; ask for less, or raise --engine-memory")
 	default:
-		return fmt.Errorf("engine: %s", last.Body)
+		return refusal(last.Body)
 	}
 }

@@ -14,13 +14,18 @@ func QuoteName(name string) string { return `"` + strings.ReplaceAll(name, `"`, 
 // QuoteText returns text as an SQL literal, for the places that take no bound value, such as a file's name.
 func QuoteText(text string) string { return `'` + strings.ReplaceAll(text, `'`, `''`) + `'` }
 
+// QuoteList returns texts as an SQL list.
+func QuoteList(texts []string) string {
+	quoted := make([]string, len(texts))
+	for i, text := range texts {
+		quoted[i] = QuoteText(text)
+	}
+	return "[" + strings.Join(quoted, ", ") + "]"
+}
+
 // ReadParquet returns the SQL for the rows of Parquet files, with no columns made from the names of their folders.
 func ReadParquet(paths ...string) string {
-	quoted := make([]string, len(paths))
-	for i, path := range paths {
-		quoted[i] = QuoteText(path)
-	}
-	return "read_parquet([" + strings.Join(quoted, ", ") + "], hive_partitioning = false)"
+	return "read_parquet(" + QuoteList(paths) + ", hive_partitioning = false)"
 }
 
 // BigintDigits is the most digits that always fit in 64 bits.

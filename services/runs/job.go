@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"log/slog"
 	"runtime/debug"
+	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"almanac/services/actor"
@@ -20,6 +22,7 @@ const MaxPerUser = 100
 var (
 	errCancelled = errors.New("cancelled")
 	errStopped   = fault.New(fault.Unavailable, "the server stopped during this run; run it again")
+	errStillQueued = fault.New(fault.Unavailable, "the server is stopping; the run goes on when it is back")
 )
 
 // Work is what a run does. It may call show with something to look at before it is done.
@@ -28,6 +31,7 @@ type Work func(ctx context.Context, show func(early any)) error
 // job is a run that this node is working on. Until it ends, its state is in memory only.
 type job struct {
 	cancel context.CancelCauseFunc
+	rows *atomic.Int64
 
 	mu      sync.Mutex
 	run     Run
@@ -37,6 +41,7 @@ type job struct {
 func (j *job) snapshot() Run {
 	j.mu.Lock()
 	defer j.mu.Unlock()
+	j.run.Rows = j.rows.Load()
 	return j.run
 }
 
@@ -69,11 +74,12 @@ func (s *Service) Start(ctx context.Context, who actor.Actor, objectID, input st
 		StartedAt: time.Now().UnixMilli(),
 	}
 	if work == nil {
-		run.State = Succeeded
-		return run, s.insert(ctx, run, &run.StartedAt)
+		run.State, run.FinishedAt = Succeeded, run.StartedAt
+		return run, insert(ctx, s.db, run)
 	}
 	workCtx, cancel := context.WithCancelCause(context.WithoutCancel(ctx))
-	job := &job{cancel: cancel, run: run, changed: make(chan struct{})}
+	workCtx, rows := withProgress(workCtx)
+	job := &job{cancel: cancel, rows: rows, run: run, changed: make(chan struct{})}
 	if err := s.admit(job); err != nil {
 		cancel(err)
 		return Run{}, err
@@ -86,7 +92,7 @@ func (s *Service) Start(ctx context.Context, who actor.Actor, objectID, input st
 		<-recorded
 		s.end(workCtx, job, err)
 	}()
-	err := s.insert(ctx, run, nil)
+	err := insert(ctx, s.db, run)
 	if err != nil {
 		cancel(errCancelled)
 	}
@@ -124,13 +130,20 @@ func (s *Service) perform(ctx context.Context, job *job, work Work) (err error) 
 		return err
 	}
 	defer leavePlace()
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
-		}
-	}()
+	defer catch(&err)
 	job.update(func(run *Run) { run.State = Running })
 	return work(ctx, func(early any) { job.update(func(run *Run) { run.Early = early }) })
+}
+
+func catch(err *error) {
+	if cause := recover(); cause != nil {
+		*err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+	}
+}
+
+// storable mends a message that quotes a source's bytes.
+func storable(message string) string {
+	return strings.ToValidUTF8(strings.ReplaceAll(message, "\x00", ""), "\uFFFD")
 }
 
 func (s *Service) end(ctx context.Context, job *job, err error) {
@@ -143,7 +156,7 @@ func (s *Service) end(ctx context.Context, job *job, err error) {
 	if errors.Is(err, errCancelled) {
 		state = Cancelled
 	} else if err != nil {
-		state, message = Failed, fault.Message(err)
+		state, message = Failed, storable(fault.Message(err))
 	}
 	if state == Failed && fault.Is(err, fault.Internal) {
 		slog.Error("a run failed", "run", id, "error", err)
@@ -164,14 +177,15 @@ func (s *Service) forget(id string) {
 	delete(s.active, id)
 }
 
-func (s *Service) insert(ctx context.Context, run Run, finishedAt *int64) error {
-	_, err := s.db.Exec(ctx, `INSERT INTO runs (id, user_id, object_id, node, state, error, input, started_at, finished_at)
-		VALUES (?, ?, ?, ?, ?, '', ?, ?, ?)`, run.ID, run.UserID, run.ObjectID, run.Node, run.State, run.Input, run.StartedAt, finishedAt)
+func insert(ctx context.Context, q store.Querier, run Run) error {
+	_, err := q.Exec(ctx, `INSERT INTO runs (id, user_id, object_id, node, state, input, started_at, finished_at, kind, cause, user_name)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		run.ID, run.UserID, run.ObjectID, run.Node, run.State, run.Input, run.StartedAt, run.FinishedAt, run.Kind, run.Cause, run.UserName)
 	return err
 }
 
 func (s *Service) finish(ctx context.Context, id string, state State, message string) error {
-	_, err := s.db.Exec(ctx, `UPDATE runs SET state = ?, error = ?, finished_at = ? WHERE id = ? AND finished_at IS NULL`,
+	_, err := s.db.Exec(ctx, `UPDATE runs SET state = ?, error = ?, finished_at = ? WHERE id = ? AND finished_at = 0`,
 		state, message, time.Now().UnixMilli(), id)
 	return err
 }

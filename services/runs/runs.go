@@ -27,8 +27,14 @@ const (
 // Ended reports whether the state is final.
 func (s State) Ended() bool { return s != Queued && s != Running }
 
-// Keep is how long a run's record lasts.
-const Keep = 7 * 24 * time.Hour
+// How long a run's record lasts. The last of an object's history stays for as long as the object does.
+const (
+	Keep        = 7 * 24 * time.Hour
+	keepHistory = 90 * 24 * time.Hour
+)
+
+const columns = `id, user_id, object_id, node, state, error, input, started_at, finished_at,
+	kind, cause, user_name, generation, attempts, attempt_at, rows_done, note`
 
 // Run is the record of one run.
 type Run struct {
@@ -41,8 +47,21 @@ type Run struct {
 	// Input is JSON, which only the kind of run reads.
 	Input     string `db:"input"`
 	StartedAt int64  `db:"started_at"`
+	FinishedAt int64 `db:"finished_at"`
+	Rows int64 `db:"rows_done"`
 	// Early is what unfinished work has to show already, if anything.
 	Early any `db:"-"`
+
+	// Kind is that of the object. It and the rest are set only for a run in the Queue.
+	Kind       string `db:"kind"`
+	Cause      Cause  `db:"cause"`
+	UserName   string `db:"user_name"`
+	Generation int64  `db:"generation"`
+	Attempts   int    `db:"attempts"`
+	// AttemptAt is when the last attempt began or, while the run is queued, when the next one may.
+	AttemptAt int64 `db:"attempt_at"`
+	// Note is what a run that succeeded has to say.
+	Note string `db:"note"`
 }
 
 // Elapsed returns the time since the run was started.
@@ -58,15 +77,18 @@ type Service struct {
 	mu      sync.Mutex
 	active  map[string]*job
 	closed  bool
+	closing chan struct{}
 	working sync.WaitGroup
 }
 
 // New returns a service that works on so many runs at once, a quarter of them at most for one user. A database has
-// one node, so whatever is unfinished now was left by its last life, and is marked as failed.
+// one node, so whatever is unfinished now was left by its last life, and is marked as failed unless it is in the Queue.
 func New(ctx context.Context, db *store.DB, node string, places int) (*Service, error) {
-	_, err := db.Exec(ctx, `UPDATE runs SET state = ?, error = ?, finished_at = ? WHERE finished_at IS NULL`,
+	_, err := db.Exec(ctx, `UPDATE runs SET state = ?, error = ?, finished_at = ? WHERE finished_at = 0 AND kind = ''`,
 		Failed, errStopped.Error(), time.Now().UnixMilli())
-	return &Service{db: db, node: node, places: turns.New(places), shares: turns.New(max(places/4, 1)), active: map[string]*job{}}, err
+	return &Service{
+		db: db, node: node, places: turns.New(places), shares: turns.New(max(places/4, 1)), active: map[string]*job{}, closing: make(chan struct{}),
+	}, err
 }
 
 // Get returns one of the actor's own runs. Anybody else's looks absent, even to an administrator.
@@ -77,8 +99,7 @@ func (s *Service) Get(ctx context.Context, who actor.Actor, id string) (Run, err
 		}
 	}
 	var run Run
-	err := s.db.Get(ctx, &run, `SELECT id, user_id, object_id, node, state, error, input, started_at
-		FROM runs WHERE id = ? AND user_id = ?`, id, who.Holder())
+	err := s.db.Get(ctx, &run, "SELECT "+columns+" FROM runs WHERE id = ? AND user_id = ?", id, who.Holder())
 	if store.IsNoRows(err) {
 		err = fault.New(fault.NotFound, "there is no such run")
 	}
@@ -87,7 +108,7 @@ func (s *Service) Get(ctx context.Context, who actor.Actor, id string) (Run, err
 
 // Wait returns the run once it has ended or enough says so, and at the latest after patience.
 func (s *Service) Wait(ctx context.Context, who actor.Actor, id string, patience time.Duration, enough func(Run) bool) (Run, error) {
-	const poll = 250 * time.Millisecond // for a run that another node has
+	const poll = 250 * time.Millisecond // for a run that is queued, or that another node has
 	for deadline := time.Now().Add(patience); ; {
 		var changed <-chan struct{}
 		if job := s.job(id); job != nil {
@@ -123,13 +144,26 @@ func (s *Service) Cancel(ctx context.Context, who actor.Actor, id string) (Run, 
 
 // Sweep deletes the records of old runs.
 func (s *Service) Sweep(ctx context.Context) error {
-	_, err := s.db.Exec(ctx, `DELETE FROM runs WHERE started_at < ?`, time.Now().Add(-Keep).UnixMilli())
+	_, err := s.db.Exec(ctx, `DELETE FROM runs WHERE started_at < ? AND (kind = '' OR started_at < ? AND (
+			EXISTS (SELECT 1 FROM runs later WHERE later.object_id = runs.object_id AND later.kind <> '' AND later.started_at > runs.started_at)
+			OR object_id NOT IN (SELECT id FROM objects)))`,
+		time.Now().Add(-Keep).UnixMilli(), time.Now().Add(-keepHistory).UnixMilli())
 	return err
+}
+
+// BusySince returns when the oldest unfinished run began, or now. No run needs data that was replaced before then.
+func (s *Service) BusySince(ctx context.Context) (time.Time, error) {
+	var since int64
+	err := s.db.Get(ctx, &since, "SELECT COALESCE(MIN(started_at), ?) FROM runs WHERE finished_at = 0", time.Now().UnixMilli())
+	return time.UnixMilli(since), err
 }
 
 // Close stops all work, and waits until that is recorded.
 func (s *Service) Close() {
 	s.mu.Lock()
+	if !s.closed {
+		close(s.closing)
+	}
 	s.closed = true
 	for _, job := range s.active {
 		job.cancel(errStopped)

@@ -106,19 +106,25 @@ func (f *Files) Prune(area string, before time.Time, needed map[string]bool) err
 		return err
 	}
 	for _, entry := range entries {
-		key := path.Join(area, entry.Name())
-		if needed[key] {
-			continue
-		}
-		info, err := entry.Info()
-		if err == nil && info.Mode().IsRegular() && info.ModTime().Before(before) {
-			err = os.Remove(f.Path(key))
-		}
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
+		if key := path.Join(area, entry.Name()); !needed[key] {
+			if err := f.RemoveOld(key, before); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
+}
+
+// RemoveOld deletes a file, or a folder of work, unless it was written since the given time.
+func (f *Files) RemoveOld(key string, before time.Time) error {
+	info, err := os.Lstat(f.Path(key))
+	if err == nil && (info.Mode().IsRegular() || path.Dir(key) == TempArea) && info.ModTime().Before(before) {
+		err = os.RemoveAll(f.Path(key))
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return err
 }
 
 func flush(name string, mode int) error {

@@ -119,7 +119,9 @@ func (db *DB) migrate(ctx context.Context, dialect goose.Dialect) error {
 		return fault.New(fault.Conflict,
 			"a newer Almanac has written this database (schema %d; this one knows %d): run the newer one", current, known)
 	case current < known:
-		_, err = provider.Up(ctx)
+		if _, err := provider.Up(ctx); err != nil {
+			return err
+		}
 	}
-	return err
+	return db.migrateQueue(ctx)
 }

@@ -38,10 +38,6 @@ func open(settings wire.Settings) (*database, error) {
 }
 
 func assignments(settings wire.Settings) []string {
-	dirs := make([]string, len(settings.Dirs))
-	for i, dir := range settings.Dirs {
-		dirs[i] = engine.QuoteText(dir)
-	}
 	all := []string{
 		"autoinstall_known_extensions = false",
 		"autoload_known_extensions = false",
@@ -51,7 +47,8 @@ func assignments(settings wire.Settings) []string {
 		"allocator_background_threads = true", // or an idle engine keeps the memory of its largest query
 		"enable_external_file_cache = false",  // the operating system already caches local files
 		"temp_directory = " + engine.QuoteText(settings.SpillDir),
-		"allowed_directories = [" + strings.Join(dirs, ", ") + "]",
+		"allowed_directories = " + engine.QuoteList(settings.Dirs),
+		"allowed_paths = " + engine.QuoteList(settings.Files),
 	}
 	if settings.MemoryMB > 0 {
 		all = append(all, fmt.Sprintf("memory_limit = '%dMiB'", settings.MemoryMB))
