@@ -19,7 +19,8 @@ type commands struct {
 	Password PasswordCmd `cmd:"" help:"Print a one-time link for choosing a new password."`
 	Read     ReadCmd     `cmd:"" help:"Print the result that uploading a file would store."`
 	Apply    ApplyCmd    `cmd:"" help:"Create or update the objects in a tree of files, all or none."`
-	Run      RunCmd      `cmd:"" help:"Run a report and print its output."`
+	Export   ExportCmd   `cmd:"" help:"Write an object or a folder as the tree of files that apply takes."`
+	Run      RunCmd      `cmd:"" help:"Run a report and print its output, or refresh a dataset."`
 }
 
 func newParser() *kong.Kong {

@@ -18,10 +18,10 @@ import (
 	"almanac/services/report"
 )
 
-// RunCmd runs a report and prints its output.
+// RunCmd runs a report and prints its output, or refreshes a dataset.
 type RunCmd struct {
 	Client
-	Path   string   `arg:"" help:"The report's path in the library."`
+	Path   string   `arg:"" help:"The report's or dataset's path in the library."`
 	Format string   `placeholder:"json|csv|xlsx|pdf" help:"Default: that of the output file's extension, else json."`
 	Param  []string `sep:"none" placeholder:"NAME=VALUE" help:"A prompt's value. Repeat it for several."`
 	Output string   `short:"o" placeholder:"FILE" help:"Write to this file, which appears only when it is whole."`

@@ -77,6 +77,9 @@ func (c *ServeCmd) Run(ctx context.Context) error {
 	if err := c.welcome(ctx, node, publicURL); err != nil {
 		return err
 	}
+	if err := node.queue.Start(ctx); err != nil {
+		return err
+	}
 	go node.tidy(ctx)
 
 	server := &http.Server{Handler: node.handler, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute}

@@ -38,6 +38,9 @@ import (
 	"almanac/services/runs"
 )
 
+// queuedAtOnce is how many loads a node works on together. They share one engine, and mostly wait for their databases.
+const queuedAtOnce = 4
+
 // node is every service, joined up.
 type node struct {
 	queries, loader *engine.Engine
@@ -45,6 +48,7 @@ type node struct {
 	people          *identity.Service
 	library         *content.Library
 	runs            *runs.Service
+	queue           *runs.Queue
 	datasets        *dataset.Service
 	answers         *answers.Service
 	pictures        *picture.Service
@@ -70,6 +74,9 @@ func (c *ServeCmd) newNode(ctx context.Context, s stores, publicURL *url.URL) (*
 	if n.runs, err = runs.New(ctx, s.DB, cmp.Or(c.Node, host, "almanac"), 8*runtime.GOMAXPROCS(0)); err != nil {
 		return nil, err
 	}
+	if n.queue, err = runs.NewQueue(n.runs, n.library, n.people, queuedAtOnce); err != nil {
+		return nil, err
+	}
 	n.datasets = dataset.New(n.library, s.Files, s.Shared, n.loader, n.runs)
 	models := model.New(s.Files, n.queries)
 	n.answers = answers.New(n.library, models, s.Files, n.queries, n.shelf)
@@ -86,7 +93,7 @@ func (c *ServeCmd) newNode(ctx context.Context, s stores, publicURL *url.URL) (*
 func (c *ServeCmd) newEngine(s stores, name string, idleExit time.Duration) *engine.Engine {
 	return engine.New(engine.Config{
 		Dirs: []string{s.Files.Root()}, SpillDir: filepath.Join(c.Data, "spill-"+name),
-		MemoryMB: c.EngineMemory, Threads: c.EngineThreads, IdleExit: idleExit,
+		MemoryMB: c.EngineMemory, Threads: c.EngineThreads, IdleExit: idleExit, Background: name == "loads",
 	})
 }
 
@@ -109,7 +116,7 @@ func (c *ServeCmd) newHandler(n *node, s stores, publicURL *url.URL) (http.Handl
 	return handlers.Site{
 		Guard: guard, Auth: auth, Check: s.check, Public: peoplePages.PublicRoutes,
 		Portal: []func(chi.Router){peoplePages.Routes, libraryPages.Routes, dataPages.Routes, modelPages.Routes, viewerPages.Routes, imagePages.Routes, studioPages.Routes},
-		API:    api.Handlers{Identity: n.people, Library: n.library, Answers: n.answers, Reports: n.reports},
+		API:    api.Handlers{Identity: n.people, Library: n.library, Answers: n.answers, Reports: n.reports, Runs: n.runs, Queue: n.queue},
 	}.Router(), nil
 }
 
@@ -121,7 +128,11 @@ func (n *node) tidy(ctx context.Context) {
 			return
 		case <-time.After(pause):
 		}
-		if err := errors.Join(n.shelf.Sweep(), n.runs.Sweep(ctx), n.library.Sweep(ctx)); err != nil && ctx.Err() == nil {
+		busySince, err := n.runs.BusySince(ctx)
+		if err == nil {
+			err = n.library.Sweep(ctx, busySince)
+		}
+		if err := errors.Join(err, n.shelf.Sweep(), n.runs.Sweep(ctx)); err != nil && ctx.Err() == nil {
 			slog.Error("clean-up failed", "error", err)
 		}
 	}
@@ -129,6 +140,7 @@ func (n *node) tidy(ctx context.Context) {
 
 func (n *node) close() {
 	n.runs.Close()
+	n.queue.Close()
 	n.queries.Close()
 	n.loader.Close()
 }

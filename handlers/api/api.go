@@ -19,6 +19,7 @@ import (
 	"almanac/services/identity"
 	"almanac/services/query"
 	"almanac/services/report"
+	"almanac/services/runs"
 )
 
 // Prefix is where the API is served.
@@ -30,6 +31,8 @@ type Handlers struct {
 	Library  *content.Library
 	Answers  *answers.Service
 	Reports  *report.Service
+	Runs     *runs.Service
+	Queue    *runs.Queue
 }
 
 // Routes adds every operation to a router that is mounted at Prefix and lets only users in.
@@ -40,7 +43,9 @@ func (h Handlers) Routes(router chi.Router) {
 	route(api, "POST /query", "Ask a question of a dataset", h.queryRun)
 	route(api, "POST /users", "Create a user", h.userCreate)
 	route(api, "POST /apply", "Create or update a tree of objects, sent as a tar archive", h.treeApply)
-	route(api, "POST /runs", "Start a run of a report", h.runStart)
+	route(api, "GET /export", "Get an object or a folder as the tar archive that apply takes", h.treeExport)
+	route(api, "GET /schedules/preview", "Get the next times of a schedule", h.schedulePreview)
+	route(api, "POST /runs", "Run a report, or refresh a dataset", h.runStart)
 	route(api, "GET /runs/{id}", "Get a run's state", h.runGet)
 	route(api, "POST /runs/{id}/cancel", "Stop a run", h.runCancel)
 	route(api, "GET /runs/{id}/pages/{n}", "Get a page of a run, once it is ready", h.runPage)

@@ -2,7 +2,9 @@ package api
 
 import (
 	"bytes"
+	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"io"
 	"net/http"
@@ -11,6 +13,7 @@ import (
 
 	"almanac/handlers/download"
 	"almanac/handlers/web"
+	"almanac/services/fault"
 	"almanac/services/render"
 	"almanac/services/report"
 	"almanac/services/runs"
@@ -18,15 +21,17 @@ import (
 )
 
 type runRequest struct {
-	Path   string                   `json:"path" doc:"The path of a report"`
-	Params map[string]report.Values `json:"params,omitempty" doc:"Values for its prompts, by name"`
+	Path   string                   `json:"path" doc:"The path of a report or a dataset"`
+	Params map[string]report.Values `json:"params,omitempty" doc:"Values for a report's prompts, by name. A dataset takes full and force."`
 }
 
 type runState struct {
 	ID    string `json:"id"`
 	State string `json:"state" enum:"queued,running,succeeded,failed,cancelled"`
 	Node  string `json:"node"`
-	Error string `json:"error,omitempty"`
+	Error string `json:"error,omitempty" doc:"Why it failed or, while it waits to be tried again, why the last attempt did"`
+	Rows  int64  `json:"rows,omitempty" doc:"How many a load has read"`
+	Note  string `json:"note,omitempty" doc:"What a load changed"`
 }
 
 type runAddress struct {
@@ -34,15 +39,25 @@ type runAddress struct {
 }
 
 func stateOf(run runs.Run, err error) (*body[runState], error) {
-	return &body[runState]{runState{run.ID, string(run.State), run.Node, run.Error}}, err
+	return &body[runState]{runState{run.ID, string(run.State), run.Node, run.Error, run.Rows, run.Note}}, err
 }
 
 func (h Handlers) runStart(ctx context.Context, in *body[runRequest]) (*body[runState], error) {
-	run, err := h.Reports.StartPath(ctx, web.ActorOf(ctx), in.Body.Path, report.Request{Params: lists(in.Body.Params)})
+	who, params := web.ActorOf(ctx), lists(in.Body.Params)
+	object, err := h.Library.Get(ctx, who, in.Body.Path)
+	if err != nil {
+		return nil, err
+	} else if h.Queue.Runs(object.Kind) {
+		return stateOf(h.Queue.Ask(ctx, who, object, params))
+	}
+	run, err := h.Reports.Start(ctx, who, object, report.Request{Params: params})
 	return stateOf(run.Run, err)
 }
 
 func (h Handlers) runGet(ctx context.Context, in *runAddress) (*body[runState], error) {
+	if run, err := h.Runs.Get(ctx, web.ActorOf(ctx), in.ID); err != nil || run.Kind != "" {
+		return stateOf(run, err)
+	}
 	run, err := h.Reports.Get(ctx, web.ActorOf(ctx), in.ID)
 	return stateOf(run.Run, err)
 }
@@ -90,12 +105,27 @@ func writePage(w io.Writer, number, pages int64, results []table.Result) error {
 	return err
 }
 
-func (h Handlers) runOutput(_ context.Context, in *struct {
+func (h Handlers) runOutput(ctx context.Context, in *struct {
 	ID     string `path:"id"`
 	Format string `query:"format" enum:"json,csv,xlsx,pdf" default:"json"`
 },
 ) (*huma.StreamResponse, error) {
 	return stream(func(w http.ResponseWriter, r *http.Request) error {
+		if run, err := h.Runs.Get(ctx, web.ActorOf(ctx), in.ID); err == nil && run.Kind != "" {
+			return h.writeOutcome(ctx, w, in.ID)
+		}
 		return download.Run(w, r, h.Reports, in.ID, in.Format, false)
 	})
+}
+
+// writeOutcome is the output of a run that has no rows to show: its last state, or its error.
+func (h Handlers) writeOutcome(ctx context.Context, w http.ResponseWriter, id string) error {
+	state, err := stateOf(h.Queue.Await(ctx, web.ActorOf(ctx), id))
+	if err != nil {
+		return err
+	} else if state.Body.State != string(runs.Succeeded) {
+		return fault.New(fault.Conflict, "%s", cmp.Or(state.Body.Error, "the run was cancelled"))
+	}
+	w.Header().Set("Content-Type", "application/json")
+	return json.NewEncoder(w).Encode(state.Body)
 }

@@ -58,5 +58,7 @@ func describeStreams(api *huma.OpenAPI) {
 	api.Paths["/query"].Post.Responses["200"].Content = asJSON(reflect.TypeFor[result]())
 	api.Paths["/runs/{id}/pages/{n}"].Get.Responses["200"].Content = asJSON(reflect.TypeFor[page]())
 	api.Paths["/runs/{id}/output"].Get.Responses["200"].Content = files
-	api.Paths["/apply"].Post.RequestBody = &huma.RequestBody{Required: true, Content: map[string]*huma.MediaType{"application/x-tar": {}}}
+	tree := map[string]*huma.MediaType{"application/x-tar": {}}
+	api.Paths["/apply"].Post.RequestBody = &huma.RequestBody{Required: true, Content: tree}
+	api.Paths["/export"].Get.Responses["200"].Content = tree
 }

@@ -2,6 +2,7 @@ package runs
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"log/slog"
 	"time"
@@ -36,6 +37,7 @@ type Attempt struct {
 	// Actor is whoever last saved the Object, with their present rights.
 	Actor  actor.Actor
 	Object content.Object
+	Params map[string][]string
 }
 
 // Succeed ends the run, in the transaction that publishes its work. It fails unless this is still the run's attempt.
@@ -128,6 +130,9 @@ func (q *Queue) attempt(ctx context.Context, run Run) (err error) {
 	}()
 	defer catch(&err)
 	attempt := Attempt{Run: run}
+	if err := json.Unmarshal([]byte(run.Input), &attempt.Params); err != nil {
+		return err
+	}
 	if attempt.Actor, attempt.Object, err = q.asLastSaver(ctx, run.ObjectID); err != nil {
 		return err
 	}

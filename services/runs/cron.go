@@ -74,6 +74,9 @@ func next(wall *cron.SpecSchedule, after time.Time) time.Time {
 	fixed := wall.Hour&everyHour != everyHour
 	for within := after; ; {
 		start, end := within.ZoneBounds()
+		if !end.IsZero() && !end.After(within) { // past a zone's table, Go ends a leap year a day early
+			end = end.Add(24 * time.Hour)
+		}
 		offset := offsetAt(within)
 		if repeated := offsetAt(start.Add(-time.Second)) - offset; fixed && repeated > 0 && after.Before(start.Add(repeated)) {
 			after = start.Add(repeated - time.Second)

@@ -34,7 +34,8 @@ func (q *Queue) Runs(kind string) bool { return q.tasks[kind] != nil }
 
 // Ask queues a run of an object that the actor may edit. If the same request of theirs still waits for its first
 // attempt, that is the run.
-func (q *Queue) Ask(ctx context.Context, who actor.Actor, object content.Object, input string) (run Run, err error) {
+func (q *Queue) Ask(ctx context.Context, who actor.Actor, object content.Object, params map[string][]string) (run Run, err error) {
+	input := string(content.Encode(params))
 	if err := cmp.Or(who.MayChange(), object.Need(content.Edit)); err != nil {
 		return run, err
 	}
@@ -54,7 +55,7 @@ func (q *Queue) Follow(ctx context.Context, tx *store.Tx, object content.Object,
 	// An update, so that the waiting run cannot begin before this transaction's changes can be seen.
 	waiting, err := tx.Exec(ctx, "UPDATE runs SET cause = cause WHERE object_id = ? AND finished_at = 0 AND attempts = 0 AND cause = ?", object.ID, cause)
 	if err == nil && waiting == 0 {
-		_, err = q.add(ctx, tx, Run{UserID: object.SavedByID, UserName: object.SavedByName, ObjectID: object.ID, Kind: object.Kind, Cause: cause})
+		_, err = q.add(ctx, tx, Run{UserID: object.SavedByID, UserName: object.SavedByName, ObjectID: object.ID, Kind: object.Kind, Cause: cause, Input: "{}"})
 	}
 	return err
 }

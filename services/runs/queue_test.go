@@ -46,7 +46,7 @@ func (n node) folder(who actor.Actor) content.Object {
 }
 
 func (n node) ask(object content.Object) string {
-	return must(n.Ask(n.Context(), actor.System, object, "")).ID
+	return must(n.Ask(n.Context(), actor.System, object, nil)).ID
 }
 
 func (n node) ends(id string, state runs.State) runs.Run {
@@ -61,7 +61,7 @@ func (n node) ends(id string, state runs.State) runs.Run {
 func TestOnlyErrorsThatMayPassAreRetried(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, s storetest.Stores) {
 		n := startNode(t, s, func(ctx context.Context, a runs.Attempt) error {
-			if a.Input == "wrong" {
+			if a.Params != nil {
 				return fault.New(fault.Invalid, "no such table")
 			} else if a.Attempts == 1 {
 				return fault.New(fault.Unavailable, "no answer")
@@ -72,14 +72,14 @@ func TestOnlyErrorsThatMayPassAreRetried(t *testing.T) {
 		if run := n.ends(n.ask(object), runs.Succeeded); run.Attempts != 2 || run.Rows != 7 || run.Error != "" {
 			t.Errorf("got %+v", run)
 		}
-		if run := n.ends(must(n.Ask(t.Context(), actor.System, object, "wrong")).ID, runs.Failed); run.Attempts != 1 || run.Error != "no such table" {
+		if run := n.ends(must(n.Ask(t.Context(), actor.System, object, map[string][]string{"wrong": nil})).ID, runs.Failed); run.Attempts != 1 || run.Error != "no such table" {
 			t.Errorf("got %+v", run)
 		}
 		object.Right = content.View
 		if history := must(n.History(t.Context(), object, 10)); len(history) != 2 || history[0].State != runs.Failed || history[0].Error != "" {
 			t.Errorf("a viewer got %+v", history)
 		}
-		if _, err := n.Ask(t.Context(), analyst, object, ""); !fault.Is(err, fault.Forbidden) {
+		if _, err := n.Ask(t.Context(), analyst, object, nil); !fault.Is(err, fault.Forbidden) {
 			t.Error("a viewer may run it:", err)
 		}
 	})
@@ -113,7 +113,7 @@ func TestRunsOfOneObjectTakeTurnsAndCanBeCancelled(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, s storetest.Stores) {
 		begun, stopped := make(chan string, 2), make(chan bool, 2)
 		n := startNode(t, s, func(ctx context.Context, a runs.Attempt) error {
-			if a.Input != "" {
+			if a.Params != nil {
 				return nil
 			}
 			begun <- a.ID
@@ -128,7 +128,7 @@ func TestRunsOfOneObjectTakeTurnsAndCanBeCancelled(t *testing.T) {
 		if again := n.ask(object); again != second {
 			t.Error("the same request waits twice")
 		}
-		n.ends(must(n.Ask(t.Context(), actor.System, n.folder(actor.System), "behind them")).ID, runs.Succeeded)
+		n.ends(must(n.Ask(t.Context(), actor.System, n.folder(actor.System), map[string][]string{"behind them": nil})).ID, runs.Succeeded)
 		if len(begun) > 0 {
 			t.Error("two runs of one object overlap")
 		}
@@ -147,7 +147,9 @@ func TestAMissedScheduleFiresOnceWithItsSaversPresentRights(t *testing.T) {
 		task := func(_ context.Context, a runs.Attempt) error { actors <- a.Actor; return nil }
 		before := startNode(t, s, task)
 		object := before.folder(saver.Actor())
-		must(0, s.DB.Tx(ctx, func(tx *store.Tx) error { return before.SetSchedule(ctx, tx, object.ID, &runs.Schedule{Cron: "0 6 1 1 *"}) }))
+		must(0, s.DB.Tx(ctx, func(tx *store.Tx) error {
+			return before.SetSchedule(ctx, tx, object.ID, &runs.Schedule{Cron: "0 6 1 1 *"})
+		}))
 		before.Close()
 
 		n, later := startNode(t, s, task), time.Now().AddDate(3, 0, 0)
