@@ -32,6 +32,7 @@ type ServeCmd struct {
 	EngineThreads int            `placeholder:"N" help:"Threads for queries, and as many again for loads. Default: one for each core."`
 	ResultsDisk   int64          `default:"8192" placeholder:"MB" help:"Disk for the results of runs. The longest unused make way."`
 	ResultsKeep   time.Duration  `default:"12h" placeholder:"DURATION" help:"How long an unused result is kept."`
+	SQLiteFolder  []string       `name:"sqlite-folder" placeholder:"DIR" help:"A folder whose SQLite files connections may read. May be repeated."`
 }
 
 // shutdownGrace is how long requests under way may take to finish.

@@ -36,6 +36,7 @@ import (
 	"almanac/services/render"
 	"almanac/services/report"
 	"almanac/services/runs"
+	"almanac/services/source"
 )
 
 // queuedAtOnce is how many loads a node works on together. They share one engine, and mostly wait for their databases.
@@ -49,6 +50,7 @@ type node struct {
 	library         *content.Library
 	runs            *runs.Service
 	queue           *runs.Queue
+	sources         *source.Service
 	datasets        *dataset.Service
 	answers         *answers.Service
 	pictures        *picture.Service
@@ -77,12 +79,14 @@ func (c *ServeCmd) newNode(ctx context.Context, s stores, publicURL *url.URL) (*
 	if n.queue, err = runs.NewQueue(n.runs, n.library, n.people, queuedAtOnce); err != nil {
 		return nil, err
 	}
+	n.sources = source.New(source.Config{SecretKey: s.SecretKey, SQLiteFolders: c.SQLiteFolder})
 	n.datasets = dataset.New(n.library, s.Files, s.Shared, n.loader, n.runs)
 	models := model.New(s.Files, n.queries)
 	n.answers = answers.New(n.library, models, s.Files, n.queries, n.shelf)
 	n.pictures = picture.New(n.library, s.Files)
 	n.reports = report.New(n.library, n.answers, n.runs, n.pictures, fonts)
 	n.library.Register(picture.Kind, n.pictures)
+	n.library.Register(source.Kind, n.sources)
 	n.library.Register(dataset.Kind, n.datasets)
 	n.library.Register(model.Kind, models)
 	n.library.Register(report.Kind, n.reports)
@@ -141,6 +145,7 @@ func (n *node) tidy(ctx context.Context) {
 func (n *node) close() {
 	n.runs.Close()
 	n.queue.Close()
+	n.sources.Close()
 	n.queries.Close()
 	n.loader.Close()
 }

@@ -27,6 +27,8 @@ type Draft struct {
 	Upload   string
 	// Previous is the version being replaced, or the original of a copy; nil for a new object.
 	Previous *Object
+	// IsCopy is true when Previous is the original of a copy.
+	IsCopy bool
 	// Referenced holds what the document refers to, by id, as it will stand once the save is done.
 	Referenced map[string]Object
 	// Dependant is true when the actor is saving something that it refers to, and not the object itself.

@@ -127,7 +127,8 @@ type outcome struct {
 func (b *batch) prepare(ctx context.Context, it *item, pending map[string]*item) (outcome, error) {
 	draft := Draft{
 		Actor: b.actor, Name: it.object.Name, Document: it.object.Document, Upload: it.object.Upload,
-		Previous: cmp.Or(it.stored, it.original), Referenced: map[string]Object{}, Dependant: it.dependant, Offer: it.offer,
+		Previous: cmp.Or(it.stored, it.original), IsCopy: it.stored == nil && it.original != nil,
+		Referenced: map[string]Object{}, Dependant: it.dependant, Offer: it.offer,
 	}
 	for _, id := range it.references {
 		if target := pending[id]; target != nil {

@@ -1,7 +1,10 @@
 // Package table holds the typed results that every part of Almanac passes around, and how they are shown.
 package table
 
-import "strconv"
+import (
+	"math"
+	"strconv"
+)
 
 // Type is the type of a column or a formula.
 type Type string
@@ -59,4 +62,16 @@ func (v Value) String() string { return v.text }
 func (v Value) Float() float64 {
 	f, _ := strconv.ParseFloat(v.text, 64)
 	return f
+}
+
+// AppendFloat appends the canonical text of a finite float.
+func AppendFloat(dst []byte, f float64) []byte {
+	switch size := math.Abs(f); {
+	case size == 0:
+		return append(dst, '0') // never -0
+	case size < 1e-6 || size >= 1e21:
+		return strconv.AppendFloat(dst, f, 'e', -1, 64)
+	default:
+		return strconv.AppendFloat(dst, f, 'f', -1, 64)
+	}
 }

@@ -14,7 +14,7 @@ var rows = map[string]int{
 	"chart": 2,
 	"store": 3, "engine": 3, "formula": 3, "sheet": 3, "render": 3,
 	"identity": 4, "content": 4, "query": 4,
-	"runs": 5, "picture": 5,
+	"runs": 5, "source": 5, "picture": 5,
 	"dataset": 6,
 	"model":   7,
 	"answers": 8,

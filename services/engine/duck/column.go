@@ -82,7 +82,7 @@ func textOf(kind duckdb.Type, scale int) textFunc {
 		duckdb.TypeBigInt:      exact[int64](scale),
 		duckdb.TypeUBigInt:     each(func(dst []byte, n uint64) []byte { return strconv.AppendUint(dst, n, 10) }),
 		duckdb.TypeHugeInt:     each(func(dst []byte, n hugeInt) []byte { return placePoint(n.appendDigits(dst), scale) }),
-		duckdb.TypeDouble:      each(appendFloat),
+		duckdb.TypeDouble:      each(table.AppendFloat),
 		duckdb.TypeVarchar:     varchar,
 		duckdb.TypeDate:        each(appendDate),
 		duckdb.TypeTime:        each(appendTime),
@@ -136,17 +136,6 @@ func insert(text []byte, index int, char byte) []byte {
 	copy(text[index+1:], text[index:])
 	text[index] = char
 	return text
-}
-
-func appendFloat(dst []byte, f float64) []byte {
-	switch size := math.Abs(f); {
-	case size == 0:
-		return append(dst, '0') // never -0
-	case size < 1e-6 || size >= 1e21:
-		return strconv.AppendFloat(dst, f, 'e', -1, 64)
-	default:
-		return strconv.AppendFloat(dst, f, 'f', -1, 64)
-	}
 }
 
 // duckString is duckdb_string_t: up to 12 bytes follow the length in place, and longer text is pointed to.

@@ -1,0 +1,157 @@
+package source
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"database/sql/driver"
+	"fmt"
+	"strconv"
+	"time"
+)
+
+// sqlSession is a session of a database/sql driver, kept out of that package's own pooling.
+type sqlSession struct {
+	db   *sql.DB
+	conn *sql.Conn
+	says func(error) (string, bool)
+	// broken is set after anything but an answer or a refusal; abandoned, if it was we who gave up on the query.
+	broken, abandoned bool
+
+	// What some products need:
+	before    func(context.Context, statement) error // runs ahead of each statement
+	interrupt func(context.Context)                  // stops in the server what was abandoned
+	release   func()                                 // frees what closing the driver does not
+	once      bool                                   // it is not worth keeping for another query
+	rollBack  bool                                   // there is no read-only mode, so undo whatever a statement did
+}
+
+func openSession(ctx context.Context, connector driver.Connector, says func(error) (string, bool)) (*sqlSession, error) {
+	db := sql.OpenDB(connector)
+	conn, err := db.Conn(ctx)
+	if err != nil {
+		_ = db.Close()
+		return nil, err
+	}
+	return &sqlSession{db: db, conn: conn, says: says}, nil
+}
+
+func (q *sqlSession) query(ctx context.Context, s statement, each func([][]byte) error) error {
+	return q.run(ctx, s, func(rows *sql.Rows) error {
+		names, err := rows.Columns()
+		row, cells := make([][]byte, len(names)), make([]any, len(names))
+		for i := range cells {
+			cells[i] = &cell{text: &row[i], buffer: []byte{}}
+		}
+		for err == nil && rows.Next() {
+			if err = rows.Scan(cells...); err == nil {
+				err = each(row)
+			}
+		}
+		return err
+	})
+}
+
+func (q *sqlSession) run(ctx context.Context, s statement, read func(*sql.Rows) error) (err error) {
+	defer func() {
+		if err != nil {
+			message, passing := q.says(err)
+			q.abandoned = q.abandoned || ctx.Err() != nil
+			q.broken = message == "" || passing || q.abandoned
+		}
+	}()
+	if q.before != nil {
+		if err := q.before(ctx, s); err != nil {
+			return err
+		}
+	}
+	args := make([]any, len(s.args))
+	for i, arg := range s.args {
+		if !arg.IsNull() {
+			args[i] = arg.String()
+		}
+	}
+	running, stop := context.WithCancel(ctx)
+	defer stop()
+	query := q.conn.QueryContext
+	if q.rollBack {
+		tx, err := q.conn.BeginTx(running, nil)
+		if err != nil {
+			return err
+		}
+		defer func() { _ = tx.Rollback() }()
+		query = tx.QueryContext
+	}
+	rows, err := query(running, s.sql, args...)
+	if err != nil {
+		return err
+	}
+	if err = read(rows); err != nil {
+		q.abandoned = true
+		stop() // or closing would read all that is left
+	}
+	// A driver may take being cancelled for the end of the rows.
+	return cmp.Or(err, rows.Err(), rows.Close(), ctx.Err())
+}
+
+// declaredFields returns the function that maps each column of a query by what the driver says of its type.
+func declaredFields(fieldOf func(typeName string, digits, scale int) field) func(context.Context, session, string) ([]field, error) {
+	return func(ctx context.Context, s session, query string) (fields []field, err error) {
+		err = s.(*sqlSession).run(ctx, statement{sql: query}, func(rows *sql.Rows) error {
+			types, err := rows.ColumnTypes()
+			for _, t := range types {
+				digits, scale, _ := t.DecimalSize()
+				f := fieldOf(t.DatabaseTypeName(), int(digits), int(scale))
+				f.Name = t.Name()
+				fields = append(fields, f)
+			}
+			rows.Next() // finds the end, so that there is nothing to cancel
+			return err
+		})
+		return fields, err
+	}
+}
+
+func (q *sqlSession) usable() bool { return !q.broken && !q.once }
+
+func (q *sqlSession) close() {
+	_ = q.conn.Close()
+	if q.abandoned && q.interrupt != nil {
+		ctx, cancel := context.WithTimeout(context.Background(), connectLimit)
+		defer cancel()
+		q.interrupt(ctx)
+	}
+	_ = q.db.Close()
+	if q.release != nil {
+		q.release()
+	}
+}
+
+// cell writes a driver's value as the text that a server would send.
+type cell struct {
+	text   *[]byte
+	buffer []byte
+}
+
+func (c *cell) Scan(value any) error {
+	text := c.buffer[:0]
+	switch v := value.(type) {
+	case nil:
+		*c.text = nil
+		return nil
+	case []byte:
+		text = append(text, v...)
+	case string:
+		text = append(text, v...)
+	case int64:
+		text = strconv.AppendInt(text, v, 10)
+	case float64:
+		text = strconv.AppendFloat(text, v, 'f', -1, 64)
+	case time.Time:
+		text = v.UTC().AppendFormat(text, "2006-01-02 15:04:05.999999999")
+	default:
+		text = fmt.Append(text, v)
+	}
+	c.buffer, *c.text = text, text
+	return nil
+}
