@@ -44,6 +44,8 @@ type Prepared struct {
 	State    json.RawMessage
 	// Files are the storage keys that State needs. Clean-up spares them for as long as it is the object's state.
 	Files []string
+	// Revised makes a new version even of the same Document, as when only a secret that is kept in State has changed.
+	Revised bool
 	// Guards closes what the document refers to against those who may only view its folder.
 	Guards bool
 	// Origins are the ids of all the objects whose rows went into State. What guards one of them guards this too.

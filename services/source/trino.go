@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"sync/atomic"
 
 	"github.com/trinodb/trino-go-client/trino"
 
@@ -42,7 +43,9 @@ func connectTrino(ctx context.Context, to target) (session, error) {
 			return nil, fault.New(fault.Invalid, "Trino takes a password only with encryption; turn that on, or remove the password")
 		}
 	}
-	transport := &http.Transport{TLSClientConfig: to.tls(), TLSHandshakeTimeout: connectLimit, DialContext: (&net.Dialer{Timeout: connectLimit}).DialContext}
+	transport := &trinoTransport{Transport: &http.Transport{
+		TLSClientConfig: to.tls(), TLSHandshakeTimeout: connectLimit, DialContext: (&net.Dialer{Timeout: connectLimit}).DialContext,
+	}}
 	catalog, schema, _ := strings.Cut(to.Database, "/")
 	connector, err := trino.NewConnector(&trino.Config{
 		ServerURI: server.String(), Source: "Almanac", Catalog: catalog, Schema: schema, TimeZone: "UTC",
@@ -56,8 +59,31 @@ func connectTrino(ctx context.Context, to target) (session, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.release = transport.CloseIdleConnections
+	s.interrupt, s.release = transport.cancelQuery, transport.CloseIdleConnections
 	return s, nil
+}
+
+// trinoTransport remembers where it last asked for rows, because the driver does not always cancel a query that it leaves.
+type trinoTransport struct {
+	*http.Transport
+	last atomic.Pointer[http.Request]
+}
+
+func (t *trinoTransport) RoundTrip(request *http.Request) (*http.Response, error) {
+	if request.Method == http.MethodGet && strings.Contains(request.URL.Path, "/v1/statement/") {
+		t.last.Store(request)
+	}
+	return t.Transport.RoundTrip(request)
+}
+
+func (t *trinoTransport) cancelQuery(ctx context.Context) {
+	if last := t.last.Load(); last != nil {
+		request := last.Clone(ctx)
+		request.Method = http.MethodDelete
+		if response, err := t.Transport.RoundTrip(request); err == nil {
+			_ = response.Body.Close()
+		}
+	}
 }
 
 func trinoSays(err error) (string, bool) {
