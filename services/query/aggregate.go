@@ -171,7 +171,6 @@ func (p *planner) needsDeduping(b branch, t *tree) bool {
 // reader returns a writer of formulas over a new tree.
 func (p *planner) reader(home string, l *lag) writer {
 	t := p.newTree(home)
-	t.lag = l
 	return writer{compiler: p.compiler, tree: t, at: t.home(), lag: l, rankedUnder: p.upTo(p.ranked)}
 }
 

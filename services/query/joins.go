@@ -17,8 +17,6 @@ type tree struct {
 	nodes []*node // the home first, and each after its parent
 	// uncut is true for the joins along which a policy is judged.
 	uncut bool
-	// lag moves a date wherever the rows are chosen, joined or grouped.
-	lag *lag
 	// numbered is true when the home needs its rows numbered, for want of a key.
 	numbered bool
 }
@@ -28,6 +26,8 @@ type node struct {
 	table, alias string
 	parent       *node
 	step         step
+	// lag is set where the step is taken from a moved date, so that a table of dates follows it.
+	lag *lag
 }
 
 func (c *compiler) newTree(home string) *tree {
@@ -37,17 +37,21 @@ func (c *compiler) newTree(home string) *tree {
 func (t *tree) home() *node { return t.nodes[0] }
 
 // reach returns the node of a table as seen from another, and joins what lies between.
-func (t *tree) reach(from *node, table string) *node {
+func (t *tree) reach(from *node, table string) *node { return t.reachMoved(from, table, nil) }
+
+// reachMoved is reach for a formula that sees a date moved. One that does not gets a join of its own.
+func (t *tree) reachMoved(from *node, table string, l *lag) *node {
 	steps, err := t.path(from.table, table)
 	t.fail(err)
 	for _, next := range steps {
-		i := slices.IndexFunc(t.nodes, func(n *node) bool { return n.parent == from && n.step == next })
+		moved := l.along(next)
+		i := slices.IndexFunc(t.nodes, func(n *node) bool { return n.parent == from && n.step == next && n.lag == moved })
 		if i < 0 {
 			_, to := next.ends()
 			alias := t.unused(to.Table, func(name string) bool {
 				return slices.ContainsFunc(t.nodes, func(n *node) bool { return strings.EqualFold(n.alias, t.dialect.Quote(name)) })
 			})
-			i, t.nodes = len(t.nodes), append(t.nodes, &node{to.Table, alias, from, next})
+			i, t.nodes = len(t.nodes), append(t.nodes, &node{to.Table, alias, from, next, moved})
 		}
 		from = t.nodes[i]
 	}
@@ -140,8 +144,7 @@ func (t *tree) from() string {
 // joinWord is always LEFT JOIN for people, because whether a join is complete depends on rows that they may not see.
 func (t *tree) joinWord(n *node) string {
 	for ; n.parent != nil; n = n.parent {
-		moved := t.lag != nil && t.lag.date.Table == n.parent.table && slices.Contains(n.step.From.Columns, t.lag.date.Name)
-		if t.readable || !n.step.Complete || n.step.backward || moved || t.cutsApart(n) {
+		if t.readable || !n.step.Complete || n.step.backward || n.lag != nil || t.cutsApart(n) {
 			return "LEFT JOIN"
 		}
 	}
@@ -157,8 +160,8 @@ func (t *tree) on(n *node) string {
 	for i, name := range n.step.From.Columns {
 		target := n.step.To.Columns[i]
 		from, to := t.column(many, name), t.column(one, target)
-		if t.lag != nil && t.lag.date.Table == many.table && t.lag.date.Name == name { // so that a table of dates follows
-			from = t.moved(from, t.lag)
+		if n.lag != nil {
+			from = t.moved(from, n.lag)
 		}
 		switch a, b := t.typeOf(many.table, name), t.typeOf(one.table, target); {
 		case a != b && b == table.Text:

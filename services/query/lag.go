@@ -18,6 +18,8 @@ type lag struct {
 	date *formula.Expr
 	// until, unless the filters set a last day, is the kind of period that may not lie after the last one with data.
 	until grain
+	// spares reports whether a formula is about the row itself, and not about its period, and so sees the true date.
+	spares func(*formula.Expr) bool
 }
 
 // grain is how finely a formula cuts a date.
@@ -28,6 +30,14 @@ type grain struct {
 
 func (l *lag) same(other *lag) bool {
 	return l == other || l != nil && other != nil && l.Step == other.Step && l.until == other.until && l.date.Same(other.date)
+}
+
+// along returns l for a join on its date alone, which leads to a table of dates, and otherwise nil.
+func (l *lag) along(s step) *lag {
+	if l == nil || s.From.Table != l.date.Table || !slices.Equal(s.From.Columns, []string{l.date.Name}) {
+		return nil
+	}
+	return l
 }
 
 // lagOf fills in what an aggregate's shift leaves open, from the question's dimensions and filters.
@@ -51,6 +61,9 @@ func (b *bound) lagOf(aggregate *formula.Expr, home string) (*lag, error) {
 	}
 	l := &lag{Step: shift.Step, date: dates[0]}
 	cut := b.finestGrain(home, l.date, b.dimensions...)
+	l.spares = func(e *formula.Expr) bool { // Mondays are set against Mondays, unless each day has a row of its own
+		return e.Op == "weekday" && cut.unit != "day" || slices.Contains(relating, e.Op) && !b.dependsOn(home, l.date, e)
+	}
 	switch {
 	case shift.KeepsWeeks && cut.unit == "week":
 		l.Step = formula.Step{Count: 52, Unit: "week"}
@@ -70,25 +83,45 @@ func (b *bound) lagOf(aggregate *formula.Expr, home string) (*lag, error) {
 	return l, nil
 }
 
-// datesIn lists the date fields that formulas depend on. Every field of a table of dates depends on the date that
-// leads to it.
+// relating are the operations that can set one date of a row against another.
+var relating = []string{"=", "<", "<=", ">", ">=", "between", "date_diff"}
+
+// datesIn lists the date fields on whose period formulas depend. Every field of a table of dates depends on the date
+// that leads to it. "Shipped after it was due" depends on neither date: it holds in whatever period the row is shown.
 func (b *bound) datesIn(home string, all ...*formula.Expr) (dates []*formula.Expr) {
 	for _, e := range all {
-		for part := range e.Parts() {
-			if part.Op != formula.FieldOp {
-				continue
-			}
-			found := []*formula.Expr{part}
-			if joining := b.dateThatJoins(home, part.Table); joining != nil {
-				found[0] = joining
-			} else if !part.Type.HasDate() {
-				found = b.datesIn(home, part.Args...)
-			}
-			for _, date := range found {
-				if !slices.ContainsFunc(dates, date.Same) {
-					dates = append(dates, date)
-				}
-			}
+		dates = withDates(dates, b.datesOf(home, e))
+	}
+	return dates
+}
+
+func (b *bound) datesOf(home string, e *formula.Expr) (dates []*formula.Expr) {
+	if e == nil {
+		return nil
+	}
+	if e.Op == formula.FieldOp {
+		if joining := b.dateThatJoins(home, e.Table); joining != nil {
+			return []*formula.Expr{joining}
+		} else if e.Type.HasDate() {
+			return []*formula.Expr{e}
+		}
+	}
+	sides := 0
+	for _, arg := range e.Args {
+		if own := b.datesOf(home, arg); len(own) > 0 {
+			dates, sides = withDates(dates, own), sides+1
+		}
+	}
+	if sides > 1 && len(dates) > 1 && slices.Contains(relating, e.Op) {
+		return nil
+	}
+	return dates
+}
+
+func withDates(dates, more []*formula.Expr) []*formula.Expr {
+	for _, date := range more {
+		if !slices.ContainsFunc(dates, date.Same) {
+			dates = append(dates, date)
 		}
 	}
 	return dates
@@ -138,7 +171,7 @@ func (b *bound) finestGrain(home string, date *formula.Expr, all ...*formula.Exp
 func (b *bound) setsLastDay(home string, date, filter *formula.Expr) bool {
 	sets := func(e *formula.Expr) bool { return b.setsLastDay(home, date, e) }
 	switch {
-	case filter == nil:
+	case !b.dependsOn(home, date, filter):
 		return false
 	case filter.Op == "and":
 		return slices.ContainsFunc(filter.Args, sets)
@@ -160,7 +193,7 @@ func (b *bound) stepOf(home string, date *formula.Expr, filters []*formula.Expr)
 		}
 	}
 	for _, test := range conjuncts(filters) {
-		if len(test.Args) < 2 || !b.dependsOn(home, date, test.Args[0]) {
+		if len(test.Args) < 2 || !b.dependsOn(home, date, test) || !b.dependsOn(home, date, test.Args[0]) {
 			continue
 		}
 		cut := b.finestGrain(home, date, test.Args[0])

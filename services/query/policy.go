@@ -107,7 +107,7 @@ func (t *tree) cutsApart(n *node) bool {
 // followsParent reports whether a node's row is permitted whenever the row that leads to it is: every policy judges
 // that one by way of this one.
 func (t *tree) followsParent(n *node) bool {
-	return t.lag == nil && !n.step.backward && t.isCut(n.parent.table) && !slices.ContainsFunc(t.allows, func(allow *formula.Expr) bool {
+	return n.lag == nil && !n.step.backward && t.isCut(n.parent.table) && !slices.ContainsFunc(t.allows, func(allow *formula.Expr) bool {
 		return slices.ContainsFunc(tablesOf(allow), func(named string) bool {
 			whole, err := t.path(n.parent.table, named)
 			rest, restErr := t.path(n.table, named)
@@ -133,7 +133,7 @@ func (t *tree) judgesInPlace() bool {
 			}
 		}
 	}
-	return t.lag == nil && !slices.ContainsFunc(onTheWay.nodes[1:], onTheWay.cutsApart)
+	return !slices.ContainsFunc(onTheWay.nodes[1:], onTheWay.cutsApart)
 }
 
 func (t *tree) homePolicy() string {

@@ -70,6 +70,46 @@ func TestATableOfDatesFollowsAnEarlierPeriod(t *testing.T) {
 	b.check(source, []example{{"season", "sum(n); last_year(sum(n))", "season = 'new'", "new|64|3; *|64|3"}})
 }
 
+func TestAnEarlierPeriodKeepsWhatIsTrueOfItsRows(t *testing.T) {
+	b := newBench(t)
+	day, number := table.Column{Name: "day", Type: table.Date}, table.Column{Name: "n", Type: table.Integer, Digits: 3}
+	shop := table.Column{Name: "shop", Type: table.Text}
+	// The first and the third are Fridays.
+	source := b.source([]table.Column{day, {Name: "shipped", Type: table.Date}, shop, number},
+		"2025-01-10|2025-01-20|a|1", "2025-01-11|2025-01-11|a|2", "2026-01-09|2026-01-20|a|4", "2026-01-10|2026-01-10|a|8")
+	add := func(name string, on []string, columns []table.Column, rows ...string) {
+		source.Tables, source.Storage[name] = append(source.Tables, formula.TableOf(name, columns)), query.Storage{Parts: b.store(columns, rows...), Open: true}
+		source.Joins = append(source.Joins, query.Join{From: query.End{Table: "sale", Columns: on}, To: query.End{Table: name, Columns: on}})
+	}
+	add("rate", []string{"day"}, []table.Column{day, number}, "2025-01-10|10", "2025-01-11|20", "2026-01-09|30", "2026-01-10|40")
+	add("weather", []string{"day", "shop"}, []table.Column{day, shop, {Name: "sky", Type: table.Text}}, "2025-01-10|a|snow", "2026-01-10|a|sun")
+	source.Tables[0].Fields = append(source.Tables[0].Fields, formula.Field{Column: table.Column{Name: "wait"}, Formula: "shipped - day"})
+	source.Measures = []formula.Measure{{Name: "sold", Formula: "sum(sale.n)"}, {Name: "euros", Formula: "sum(sale.n * rate.n)"}}
+	const year, thisYear = "year(sale.day)", "year(sale.day) = 2026"
+	b.check(source, []example{
+		{year, "euros; last_year(euros)", "", "2025|50|; 2026|440|50; *|490|50"},
+		{"year(rate.day)", "last_year(euros)", "year(rate.day) = 2026", "2026|10; *|10"}, // the table lacks 11 January
+		{year, "sold; last_year(sold)", "shipped > sale.day", "2025|1|; 2026|4|1; *|5|1"},
+		{year, "last_year(sold where wait <= 3)", "", "2026|2; *|2"},
+		{"wait", "sold; last_year(sold)", thisYear, "0|8|2; 10||1; 11|4|; *|12|3"},
+		{"sky", "last_year(sold)", thisYear, "snow|1; |2; *|3"},
+		{"weekday(sale.day)", "sold; last_year(sold)", thisYear, "5|4|1; 6|8|2; *|12|3"},
+		{"sale.day; weekday(sale.day)", "sold; last_year(sold)", "sale.day = '2026-01-10'", "2026-01-10|6|8|1; *2026-01-10||8|1; **||8|1"},
+	})
+	behind := asking(year, "last_year(euros)", "")
+	behind.Behind = &query.Behind{Row: table.Row{Values: []table.Value{table.ValueOf("2026")}}, Columns: query.Items("rate.n")}
+	if got := b.ask(source, behind); got != "10|10; 20|40; *|50" {
+		t.Errorf("the rows behind are %s", got)
+	}
+
+	source.User.Groups = []string{"Staff"}
+	source.Policies = []query.Policy{{Groups: source.User.Groups, Allow: query.Item{Formula: "rate.n in (10, 30)"}}}
+	b.check(source, []example{
+		{year, "euros; last_year(euros)", "", "2025|10|; 2026|120|10; *|130|10"},
+		{"rate.n", "last_year(euros)", thisYear, "|10; *|10"},
+	})
+}
+
 func TestCalendars(t *testing.T) {
 	b := newBench(t)
 	source := b.source([]table.Column{{Name: "at", Type: table.Instant}}, "2025-03-31T22:30:00Z", "2026-02-01T03:00:00Z")

@@ -34,6 +34,9 @@ func (w writer) values(all []*formula.Expr) []string { return mapped(all, w.valu
 
 // test writes e where null counts as false, which leaves filters plain enough for indexes and for skipping row groups.
 func (w writer) test(e *formula.Expr) string {
+	if w.lag != nil && w.lag.spares(e) {
+		w.lag = nil
+	}
 	switch e.Op {
 	case formula.FieldOp:
 		return w.exact(w.field(e), e.Type)
@@ -66,7 +69,7 @@ func (w writer) test(e *formula.Expr) string {
 }
 
 func (w writer) field(e *formula.Expr) string {
-	w.at = w.tree.reach(w.at, e.Table)
+	w.at = w.tree.reachMoved(w.at, e.Table, w.lag)
 	sql := w.tree.column(w.at, e.Name)
 	if len(e.Args) > 0 {
 		sql = w.tree.ifJoined(w.at, w.value(e.Args[0]))
