@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"net/http"
 	"os"
+	"path"
 	"strconv"
 	"strings"
 
@@ -80,6 +81,9 @@ func writeFile(archive *tar.Writer, tree fs.FS, name string) error {
 	info, err := fs.Stat(tree, name)
 	if err != nil || !info.Mode().IsRegular() {
 		return fmt.Errorf("%s is not a file, nor a link to a file inside the tree", name)
+	}
+	if extension := strings.ToLower(path.Ext(name)); extension == ".yaml" || extension == ".yml" {
+		return writeYAML(archive, tree, name)
 	}
 	file, err := tree.Open(name)
 	if err != nil {

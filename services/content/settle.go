@@ -89,7 +89,7 @@ func (b *batch) settle(ctx context.Context, it, asked *item) error {
 		return nil
 	}
 	it.object.Document = result.Document
-	if it.stored == nil || it.takesOver || !bytes.Equal(result.Document, it.stored.Document) || it.object.Upload != it.stored.Upload {
+	if it.stored == nil || it.takesOver || result.Revised || !bytes.Equal(result.Document, it.stored.Document) || it.object.Upload != it.stored.Upload {
 		it.object.nextVersion(b.actor, result.Document)
 	}
 	return nil

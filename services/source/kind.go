@@ -41,7 +41,7 @@ func (s *Service) Prepare(ctx context.Context, draft content.Draft) (content.Pre
 		return content.Prepared{Document: content.Encode(after.Document), State: draft.Previous.State}, nil
 	}
 	saved := state{Product: server.Product, Passwords: s.vault.seal(after.passwords, after.destination())}
-	return content.Prepared{Document: content.Encode(after.Document), State: content.Encode(saved)}, err
+	return content.Prepared{Document: content.Encode(after.Document), State: content.Encode(saved), Revised: true}, err
 }
 
 // reword prepares the only change that is open to those who are not administrators.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net"
 	"slices"
 	"strings"
 	"time"
@@ -55,6 +56,14 @@ func connectMySQL(ctx context.Context, to target) (session, error) {
 	config.Net, config.Addr, config.DBName, config.User, config.Passwd = "tcp", to.hostAndPort(), to.Database, to.User, to.password
 	config.TLS, config.Logger = to.tls(), &mysql.NopLogger{}
 	config.InterpolateParams = true // the driver quotes the arguments, which saves a round trip
+	var socket net.Conn             // the session's own, which is the first
+	config.DialFunc = func(ctx context.Context, network, address string) (net.Conn, error) {
+		conn, err := new(net.Dialer).DialContext(ctx, network, address)
+		if socket == nil {
+			socket = conn
+		}
+		return conn, err
+	}
 	if err := config.Apply(mysql.TinyInt1IsBool(true)); err != nil {
 		return nil, err
 	}
@@ -89,6 +98,7 @@ func connectMySQL(ctx context.Context, to target) (session, error) {
 		}
 		return err
 	}
+	s.sever = func() { _ = socket.Close() }
 	// The server does not notice a closed socket until it has rows to send.
 	s.interrupt = func(ctx context.Context) { _, _ = s.db.ExecContext(ctx, fmt.Sprintf("KILL QUERY %d", id)) }
 	return s, nil

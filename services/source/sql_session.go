@@ -20,6 +20,7 @@ type sqlSession struct {
 
 	// What some products need:
 	before    func(context.Context, statement) error // runs ahead of each statement
+	sever     func()                                 // ends a query at once, where the driver might first read all that is left of it
 	interrupt func(context.Context)                  // stops in the server what was abandoned
 	release   func()                                 // frees what closing the driver does not
 	once      bool                                   // it is not worth keeping for another query
@@ -73,6 +74,9 @@ func (q *sqlSession) run(ctx context.Context, s statement, read func(*sql.Rows) 
 	}
 	running, stop := context.WithCancel(ctx)
 	defer stop()
+	if q.sever != nil {
+		defer context.AfterFunc(running, q.sever)()
+	}
 	query := q.conn.QueryContext
 	if q.rollBack {
 		tx, err := q.conn.BeginTx(running, nil)
@@ -88,7 +92,7 @@ func (q *sqlSession) run(ctx context.Context, s statement, read func(*sql.Rows) 
 	}
 	if err = read(rows); err != nil {
 		q.abandoned = true
-		stop() // or closing would read all that is left
+		stop()
 	}
 	// A driver may take being cancelled for the end of the rows.
 	return cmp.Or(err, rows.Err(), rows.Close(), ctx.Err())
