@@ -65,8 +65,8 @@ func newBound(question Question, source Source) *bound {
 func bind(question Question, source Source) (*bound, error) {
 	b := newBound(question, source)
 	for _, step := range []func() error{
-		b.checkOutline, b.bindColumns, b.bindFilters, b.bindSelections, b.bindWithin, b.putRankingsLast, b.bindMatches,
-		b.checkMeasures, b.bindBehind, b.bindSort,
+		b.checkOutline, b.bindColumns, b.bindFilters, b.bindSelections, b.putRankingsLast, b.bindMatches,
+		b.checkMeasures, b.bindValues, b.bindBehind, b.bindSort,
 	} {
 		if err := step(); err != nil {
 			return nil, fault.New(fault.Invalid, "%w", err)
@@ -203,22 +203,6 @@ func (b *bound) bindFilters() error {
 		}
 		return nil
 	})
-}
-
-func (b *bound) bindWithin() error {
-	var alternatives []*formula.Expr
-	for _, filters := range b.Within {
-		inner := &bound{Question: Question{Query: Query{Filters: filters}}, graph: b.graph}
-		if err := inner.bindFilters(); err != nil {
-			return err
-		}
-		all, err := formula.Apply("and", inner.where...)
-		if err != nil {
-			return err
-		}
-		alternatives = append(alternatives, all)
-	}
-	return b.keepAny(alternatives)
 }
 
 func (b *bound) keepAny(alternatives []*formula.Expr) error {

@@ -84,11 +84,10 @@ type Question struct {
 	Prompts map[string]formula.Prompt
 	// Selections keep the rows that have one of the values given.
 	Selections []Selection
-	// Within, if set, keeps the source rows that pass all the row filters of at least one of these lists.
-	Within [][]Item
 	// Matches are where a reader has drilled down to, step by step. A top() in one ranks under the earlier steps.
 	Matches [][]Match
 	Behind  *Behind
+	Values  *Values
 	// Order comes before the query's own sort, but has no say in which rows a limit keeps.
 	Order *Order
 }

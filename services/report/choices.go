@@ -2,15 +2,12 @@ package report
 
 import (
 	"context"
-	"fmt"
-	"slices"
 	"strings"
 
 	"almanac/services/actor"
 	"almanac/services/answers"
 	"almanac/services/content"
 	"almanac/services/fault"
-	"almanac/services/formula"
 	"almanac/services/query"
 	"almanac/services/table"
 )
@@ -46,17 +43,15 @@ func (s *Service) Choices(ctx context.Context, who actor.Actor, object content.O
 }
 
 // FieldValues lists in order the first values of a field that hold the search text, from the rows that a question keeps.
-func FieldValues(ctx context.Context, source *answers.Source, within query.Question, field, search string, most int) (values []table.Value, err error) {
-	within.Dimensions, within.Limit = query.Items(field), new(int64(most))
-	if search != "" {
-		if e, err := source.Scope().Check(field); err == nil && e.Op == formula.FieldOp { // which may lack its quotes
-			field = source.Scope().Written(e.Table, e.Name)
-		}
-		within.Filters = slices.Concat(within.Filters, query.Items(fmt.Sprintf("contains(concat(%s), %s)", field, formula.QuoteText(search))))
-	}
+func FieldValues(ctx context.Context, source *answers.Source, within query.Question, field, search string, most int) ([]table.Value, error) {
+	within.Dimensions, within.Values = query.Items(field), &query.Values{Field: field, Search: search, Most: most}
 	rows, err := source.Read(ctx, within)
+	return firstColumn(rows), err
+}
+
+func firstColumn(rows []table.Row) (values []table.Value) {
 	for _, row := range rows {
 		values = append(values, row.Values[0])
 	}
-	return values, err
+	return values
 }

@@ -17,80 +17,99 @@ type chooser struct {
 	search string
 	// among, if set, are the only values to look for.
 	among []string
+	// found is in order once gather is done.
 	found []table.Value
 }
 
 func (c *chooser) gather(ctx context.Context) error {
 	// A headcount of everybody beside a list of one's own rows must not put everybody's values on offer.
 	hasRows := func(block Block) bool { return len(block.Shown()) > len(block.Measures) }
-	anyHasRows, field := slices.ContainsFunc(c.Blocks, hasRows), c.Prompts[c.index].Field
-	var filters [][]query.Item
+	anyHasRows, asked := slices.ContainsFunc(c.Blocks, hasRows), map[string]bool{}
 	for _, block := range c.Blocks {
 		if block.Type == Text || anyHasRows && !hasRows(block) {
 			continue
 		}
-		answer, err := c.source.Ask(c.cascaded(c.Question(block, c.settings)))
+		if err := c.gatherFrom(ctx, block, asked); err != nil {
+			return err
+		}
+	}
+	slices.SortFunc(c.found, c.order)
+	c.found = slices.Compact(c.found)
+	return nil
+}
+
+// gatherFrom adds a block's values. Most blocks come to the same question, so asked has the keys of those that ran.
+func (c *chooser) gatherFrom(ctx context.Context, block Block, asked map[string]bool) error {
+	question, field := c.cascaded(block), c.Prompts[c.index].Field
+	if !c.seesSource() {
+		shown, err := c.source.Ask(question)
 		if err != nil {
 			return err
 		}
 		// A top ten of customers, or one without small groups, has hidden the other names on purpose.
-		if column := answer.DimensionOf(field); column >= 0 && answer.Shape.Cut && !c.seesSource() {
-			if err := c.takeShown(answer.Stream(ctx), column); err != nil {
-				return err
-			}
-		} else {
-			filters = append(filters, c.Question(block, nil).Filters)
+		if column := shown.DimensionOf(field); column >= 0 && shown.Shape.Cut {
+			return c.takeShown(shown.Stream(ctx), column)
 		}
 	}
-	if len(filters) == 0 {
-		return nil
+	question.Values = &query.Values{Field: field, Search: c.search, Among: c.among, Most: c.most() + 1}
+	answer, err := c.source.Ask(question)
+	if err != nil || asked[answer.Key] {
+		return err
 	}
-	question := c.cascaded(c.prompted(c.settings))
-	question.Within, question.Selections = filters, append(question.Selections, query.Selection{Field: field, Values: c.among})
-	values, err := FieldValues(ctx, c.source, question, field, c.search, c.most()+1)
-	for _, value := range values {
-		c.take(value)
-	}
+	asked[answer.Key] = true
+	rows, err := table.Collect(answer.Stream(ctx).Rows)
+	c.found = append(c.found, firstColumn(rows)...)
 	return err
-}
-
-func (c *chooser) take(value table.Value) {
-	if !slices.Contains(c.found, value) {
-		c.found = append(c.found, value)
-	}
 }
 
 func (c *chooser) most() int { return max(MaxChoices, len(c.among)) }
 
-// cascaded keeps the selections of the earlier prompts only, so that a city never keeps its reader from another country.
-func (c *chooser) cascaded(question query.Question) query.Question {
+// cascaded returns a block's question with the selections of the earlier prompts only, so that a city never keeps its
+// reader from another country.
+func (c *chooser) cascaded(block Block) query.Question {
+	question := c.Question(block, c.settings)
 	question.Selections = slices.DeleteFunc(question.Selections, func(s query.Selection) bool { return c.Prompts.Index(s.Name) >= c.index })
 	return question
 }
 
 func (c *chooser) takeShown(result table.Result, column int) error {
-	search := strings.ToLower(c.search)
+	search, taken, among := strings.ToLower(c.search), map[table.Value]bool{}, make([]table.Value, len(c.among))
+	for i, given := range c.among {
+		among[i] = c.valueOf(given)
+	}
+	slices.SortFunc(among, c.order)
 	for row, err := range result.Rows {
-		if err != nil || len(c.found) > c.most() {
+		if err != nil || len(taken) > c.most() {
 			return err
 		}
 		value := row.Values[column]
-		if row.Rolled == 0 && strings.Contains(strings.ToLower(value.String()), search) &&
-			(c.among == nil || slices.ContainsFunc(c.among, func(given string) bool { return c.is(value, given) })) {
-			c.take(value)
+		if row.Rolled == 0 && !taken[value] && strings.Contains(strings.ToLower(value.String()), search) && (c.among == nil || c.holds(among, value)) {
+			taken[value], c.found = true, append(c.found, value)
 		}
 	}
 	return nil
 }
 
-// is reports whether a value of the prompt's field is the one that was given.
-func (c *chooser) is(value table.Value, given string) bool {
-	if value.IsNull() || given == "" {
-		return value.IsNull() && given == ""
+// valueOf reads one value that was given for the prompt, which Settings has checked.
+func (c *chooser) valueOf(given string) table.Value {
+	literal, err := formula.Given(c.settings[c.index].Column.Type, given)
+	if given == "" || err != nil {
+		return table.Null
 	}
-	t := c.settings[c.index].Column.Type
-	literal, err := formula.Given(t, given)
-	return err == nil && compare(t, value.String(), literal.Value.String()) == 0
+	return literal.Value
+}
+
+// order is that of a query: by value, with null last.
+func (c *chooser) order(a, b table.Value) int {
+	if a.IsNull() || b.IsNull() {
+		return map[bool]int{true: 1}[a.IsNull()] - map[bool]int{true: 1}[b.IsNull()]
+	}
+	return compare(c.settings[c.index].Column.Type, a.String(), b.String())
+}
+
+func (c *chooser) holds(sorted []table.Value, value table.Value) bool {
+	_, found := slices.BinarySearchFunc(sorted, value, c.order)
+	return found
 }
 
 // dropStale takes from each prompt after the changed one the values that its list would no longer offer, and returns
@@ -109,13 +128,11 @@ func (o *opened) dropStale(ctx context.Context, changed string) (dropped []Setti
 		if err := c.gather(ctx); err != nil {
 			return nil, err
 		}
+		fits := func(given string) bool { return setting.isRange(given) || c.holds(c.found, c.valueOf(given)) }
 		stale := *setting
-		stale.Values = slices.DeleteFunc(c.among, func(given string) bool {
-			return slices.ContainsFunc(c.found, func(value table.Value) bool { return c.is(value, given) })
-		})
-		if len(stale.Values) > 0 {
+		if stale.Values = slices.DeleteFunc(c.among, fits); len(stale.Values) > 0 {
 			dropped = append(dropped, stale)
-			setting.Values = slices.DeleteFunc(slices.Clone(setting.Values), func(value string) bool { return slices.Contains(stale.Values, value) })
+			setting.Values = slices.DeleteFunc(slices.Clone(setting.Values), func(given string) bool { return !fits(given) })
 		}
 	}
 	return dropped, nil

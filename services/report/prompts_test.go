@@ -9,6 +9,7 @@ import (
 	"almanac/services/actor"
 	"almanac/services/query"
 	"almanac/services/report"
+	"almanac/services/report/reporttest"
 )
 
 const cascading = `prompts: {country: {field: customer.country, required: true}, city: {field: customer.city}, item: {field: sale.item}}
@@ -52,4 +53,41 @@ func TestChangingAPromptDropsWhatNoLongerFitsAndSaysSo(t *testing.T) {
 	output := s.Run(staff, "/R", request)
 	same(t, fmt.Sprint(output.Request().Params), "map[city:[Vigo] country:[Peru Spain] item:[]]")
 	same(t, fmt.Sprint(output.Dropped[0].Values, output.Dropped[1].Values, len(output.Settings[2].Values)), "[Lyon] [tent] 1")
+}
+
+func TestAListHasTheValuesOfTheRowsThatTheBlocksRead(t *testing.T) {
+	// Both sales and returns lead from a customer to a product, and returns lead to a day by a shorter way.
+	s := reporttest.New(t, map[string]string{
+		"customer.csv": "id,country\n1,France\n2,Peru\n3,Spain\n", "product.csv": "id,kind\n1,tent\n2,rope\n", "day.csv": "id\n1\n2\n",
+		"sale.csv": "customer,product,trip\n1,1,1\n2,2,2\n9,1,1\n", "trip.csv": "id,day\n1,1\n2,2\n", "back.csv": "customer,product,day\n3,1,1\n",
+		"M.yaml": `kind: model
+tables: {customer: customer, product: product, day: day, sale: sale, trip: trip, back: back}
+joins: [{from: sale.customer, to: customer.id}, {from: sale.product, to: product.id}, {from: sale.trip, to: trip.id}, {from: trip.day, to: day.id},
+  {from: back.customer, to: customer.id}, {from: back.product, to: product.id}, {from: back.day, to: day.id}]`,
+	})
+	for measures, want := range map[string]string{"count(sale)": "France,", "count(back)": "Spain", "count(sale), count(back)": "France,Spain,"} {
+		s.Must(s.Apply(map[string]string{"R.yaml": `kind: report
+source: M
+prompts: {kind: product.kind, day: day.id, country: customer.country}
+blocks: [{type: figure, measures: [` + measures + `]}]`}))
+		for _, params := range []report.Params{{"kind": {"tent"}}, {"day": {"1"}}} {
+			choices, err := s.Reports.Choices(t.Context(), admin, s.Object(admin, "/R"), "country", params, "")
+			s.Must(err)
+			same(t, strings.Join(choices.Offered, ","), want)
+		}
+		output := s.Run(admin, "/R", report.Request{Params: report.Params{"kind": {"tent"}, "country": {"France", "Peru", "Spain", ""}}, Changed: "kind"})
+		same(t, strings.Join(output.Settings[2].Values, ","), want)
+	}
+}
+
+func TestNoSearchFindsANameThatATopLeavesOut(t *testing.T) {
+	s := shop(t, `prompts: {name: customer.name}
+blocks:
+- {type: list, dimensions: [customer.name], measures: [revenue], filters: [customer.country = 'France', "top(customer.name, 1, revenue) != 'All others'"]}
+- {type: list, dimensions: [customer.name], measures: [revenue], sort: [revenue], limit: 1, filters: [sale.item = 'rope', revenue > 2]}`)
+	for search, want := range map[string]string{"": "[Bo Zed]", "an": "[]", "Z": "[Zed]"} {
+		choices, err := s.Reports.Choices(t.Context(), staff, s.Object(staff, "/R"), "name", nil, search)
+		s.Must(err)
+		same(t, fmt.Sprint(choices.Offered), want)
+	}
 }

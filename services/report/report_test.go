@@ -116,7 +116,7 @@ func TestPromptsOfferNothingThatAListHides(t *testing.T) {
 	for blocks, want := range map[string][]string{
 		"{type: list, dimensions: [city], filters: [region = 'South']}, {type: figure, measures: [count()]}": {"Nice"},
 		"{type: list, dimensions: [sales.city], measures: [count()], filters: [count() > 1]}":                {"Oslo"},
-		"{type: list, dimensions: [city], measures: [sum(amount)], sort: [sum(amount) desc], limit: 2}":      {"Oslo", "Hidden"},
+		"{type: list, dimensions: [city], measures: [sum(amount)], sort: [sum(amount) desc], limit: 2}":      {"Hidden", "Oslo"},
 	} {
 		s := stack(t, "prompts: {city: {field: city}}\nblocks: ["+blocks+"]")
 		choices, err := s.Reports.Choices(t.Context(), reader, s.Object(reader, "/S/R"), "city", report.Params{"city": {"Oslo"}}, "")
