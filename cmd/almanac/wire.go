@@ -80,7 +80,10 @@ func (c *ServeCmd) newNode(ctx context.Context, s stores, publicURL *url.URL) (*
 		return nil, err
 	}
 	n.sources = source.New(source.Config{SecretKey: s.SecretKey, SQLiteFolders: c.SQLiteFolder})
-	n.datasets = dataset.New(n.library, s.Files, s.Shared, n.loader, n.runs)
+	n.datasets = dataset.New(dataset.Needs{
+		Library: n.library, DB: s.DB, Files: s.Files, Shared: s.Shared, Loader: n.loader, Runs: n.runs, Queue: n.queue, Sources: n.sources,
+	})
+	n.queue.Register(dataset.Kind, n.datasets.Refresh)
 	models := model.New(s.Files, n.queries)
 	n.answers = answers.New(n.library, models, s.Files, n.queries, n.shelf)
 	n.pictures = picture.New(n.library, s.Files)

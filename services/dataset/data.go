@@ -1,4 +1,5 @@
-// Package dataset is the kind of object that holds rows: it loads an uploaded file into Parquet parts.
+// Package dataset is the kind of object that holds rows: it loads a file, a database's rows or the result of SQL into
+// Parquet parts, and refreshes them.
 package dataset
 
 import (

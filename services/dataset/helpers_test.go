@@ -9,11 +9,14 @@ import (
 	"almanac/services/actor"
 	"almanac/services/content"
 	"almanac/services/dataset"
+	"almanac/services/dataset/datasettest"
 	"almanac/services/engine"
 	"almanac/services/engine/duck"
+	"almanac/services/model"
 	"almanac/services/report"
 	"almanac/services/runs"
 	"almanac/services/sheet"
+	"almanac/services/source"
 	"almanac/services/store"
 	"almanac/services/store/storetest"
 	"almanac/services/table"
@@ -30,7 +33,7 @@ var (
 )
 
 type fixture struct {
-	*dataset.Service
+	datasettest.Loads
 	t       *testing.T
 	library *content.Library
 	files   *store.Files
@@ -45,8 +48,10 @@ func newFixture(t *testing.T, s storetest.Stores) fixture {
 	t.Cleanup(f.loader.Close)
 	runner := must(runs.New(t.Context(), s.DB, "test", 4))(t)
 	t.Cleanup(runner.Close)
-	f.Service = dataset.New(f.library, s.Files, s.Shared, f.loader, runner)
+	f.Loads = datasettest.New(t, s, f.library, f.loader, runner)
 	f.library.Register(dataset.Kind, f.Service)
+	f.library.Register(source.Kind, f.Sources)
+	f.library.Register(model.Kind, model.New(s.Files, f.loader))
 	f.library.Register(report.Kind, report.New(f.library, nil, nil, nil, nil))
 	f.home = must(f.library.Personal(t.Context(), analyst))(t).ID
 	return f
@@ -80,7 +85,10 @@ func (f fixture) stored(object content.Object) string {
 		cells = append(cells, column.Name+":"+string(column.Type))
 	}
 	lines := []string{strings.Join(cells, "|")}
-	rows := must(table.Collect(dataset.RowsIn(f.t.Context(), f.loader, f.files.Path(data.Parts[0]), data.Columns, 1000).Rows))(f.t)
+	var rows []table.Row
+	for _, part := range data.Parts {
+		rows = append(rows, must(table.Collect(dataset.RowsIn(f.t.Context(), f.loader, f.files.Path(part), data.Columns, 1000).Rows))(f.t)...)
+	}
 	if len(rows) != int(data.Rows) {
 		f.t.Errorf("counted %d rows, and stored %d", data.Rows, len(rows))
 	}

@@ -1,12 +1,10 @@
 package dataset
 
 import (
-	"bufio"
 	"cmp"
 	"context"
 	"fmt"
 	"os"
-	"strings"
 
 	"almanac/services/engine"
 	"almanac/services/sheet"
@@ -21,7 +19,7 @@ func Load(ctx context.Context, loader *engine.Engine, file sheet.File, options s
 		return sheet.Reading{}, err
 	}
 	defer func() { _ = os.Remove(temp.Name()) }()
-	values := &valueWriter{out: bufio.NewWriterSize(temp, 256<<10)}
+	values := newValueWriter(temp)
 	reading, err := sheet.Read(ctx, file, options, values.write)
 	if err := cmp.Or(err, values.out.Flush(), temp.Close()); err != nil {
 		return reading, err
@@ -32,7 +30,7 @@ func Load(ctx context.Context, loader *engine.Engine, file sheet.File, options s
 			return reading, err
 		}
 	}
-	return reading, loader.Exec(ctx, fmt.Sprintf("COPY (%s) TO %s (FORMAT parquet, COMPRESSION snappy)", selection, engine.QuoteText(target)))
+	return reading, loader.Exec(ctx, copyTo(target, selection))
 }
 
 // RowsIn returns the rows of a file that Load wrote, in their order.
@@ -41,46 +39,4 @@ func RowsIn(ctx context.Context, loader *engine.Engine, path string, columns []t
 		Shape: table.Shape{Columns: columns, Dimensions: len(columns)},
 		Rows:  loader.Query(ctx, fmt.Sprintf("SELECT * FROM %s LIMIT %d", engine.ReadParquet(path), limit)),
 	}
-}
-
-// valueWriter hands values to the engine as CSV that leaves it nothing to guess. Each value ends with a comma, so
-// that a row of one null is not a blank line.
-type valueWriter struct {
-	out     *bufio.Writer
-	longest int
-}
-
-func (w *valueWriter) write(values []string) error {
-	line := w.out.AvailableBuffer()
-	for _, value := range values {
-		if needsQuotes(value) {
-			line = append(append(append(line, '"'), strings.ReplaceAll(value, `"`, `""`)...), '"', ',')
-		} else {
-			line = append(append(line, value...), ',')
-		}
-	}
-	w.longest = max(w.longest, len(line))
-	_, err := w.out.Write(append(line, '\n'))
-	return err
-}
-
-func needsQuotes(value string) bool {
-	for i := range len(value) {
-		if b := value[i]; b == ',' || b == '"' || b < ' ' {
-			return true
-		}
-	}
-	return false
-}
-
-// selection returns the SQL that reads the values back as columns.
-func (w *valueWriter) selection(path string, columns []table.Column) string {
-	var names, types []string
-	for i, column := range columns {
-		names = append(names, fmt.Sprintf("c%d AS %s", i, engine.QuoteName(column.Name)))
-		types = append(types, fmt.Sprintf("c%d: '%s'", i, engine.TypeOf(column)))
-	}
-	return fmt.Sprintf(`SELECT %s FROM read_csv(%s, columns = {%s, ending: 'VARCHAR'}, auto_detect = false, header = false,
-		delim = ',', quote = '"', escape = '"', new_line = '\n', hive_partitioning = false, max_line_size = %d, buffer_size = %d)`,
-		strings.Join(names, ", "), engine.QuoteText(path), strings.Join(types, ", "), w.longest+1024, max(4*w.longest, 4<<20))
 }

@@ -3,10 +3,8 @@ package dataset
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"maps"
 	"os"
 	"path"
@@ -40,8 +38,15 @@ type refusal struct {
 	Field, Message string
 }
 
-func (l loaded) problem() error {
-	switch r := l.Refusal; {
+func refusalOf(err error) *refusal {
+	if err == nil {
+		return nil
+	}
+	return &refusal{fault.KindOf(err), fault.FieldOf(err), fault.Message(err)}
+}
+
+func (r *refusal) problem() error {
+	switch {
 	case r == nil:
 		return nil
 	case r.Field != "":
@@ -49,10 +54,6 @@ func (l loaded) problem() error {
 	default:
 		return fault.New(r.Kind, "%s", r.Message)
 	}
-}
-
-func loadedKey(upload string, d Document) string {
-	return fmt.Sprintf("loaded:%x", sha256.Sum256([]byte(d.recipe(upload))))
 }
 
 // loadOver is load for a file that may replace a dataset's. A column that has no values this time keeps its type.
@@ -79,7 +80,7 @@ func (s *Service) loadOver(ctx context.Context, a actor.Actor, previous *content
 // load returns what comes of reading an upload, or else the run that is still at it after patience. The run outlives
 // the request, so a client that asks again, with the run's id or without it, loses no work.
 func (s *Service) load(ctx context.Context, a actor.Actor, upload string, d Document, runID string, patience time.Duration) (loaded, *runs.Run, error) {
-	key := loadedKey(upload, d)
+	key := "loaded:" + d.recipe(upload)
 	if result, found, err := s.recallLoaded(ctx, key); found || err != nil {
 		return result, nil, err
 	}
@@ -135,7 +136,7 @@ func (s *Service) loadOnce(ctx context.Context, key, upload string, d Document) 
 	file := sheet.File{Path: s.files.Path(upload), Name: d.File, TempDir: s.files.Path(store.TempArea)}
 	reading, err := Load(ctx, s.loader, file, d.Options, temp.Name())
 	if fault.Is(err, fault.Invalid) || fault.Is(err, fault.TooLarge) {
-		refused := loaded{state{Reading: reading}, &refusal{fault.KindOf(err), fault.FieldOf(err), fault.Message(err)}}
+		refused := loaded{state{Reading: reading}, refusalOf(err)}
 		return cmp.Or(s.remember(ctx, key, refused, keepRefusal), err)
 	} else if err != nil {
 		return err
@@ -144,7 +145,7 @@ func (s *Service) loadOnce(ctx context.Context, key, upload string, d Document) 
 	if err := s.files.Publish(temp.Name(), part); err != nil {
 		return err
 	}
-	return s.remember(ctx, key, loaded{state: state{Data{Columns: reading.Columns, Parts: []string{part}, Rows: reading.Rows}, reading}}, keepFor)
+	return s.remember(ctx, key, loaded{state: state{Data: Data{Columns: reading.Columns, Parts: []string{part}, Rows: reading.Rows}, Reading: reading}}, keepFor)
 }
 
 // renew keeps clean-up away from a file that no object has claimed yet. It fails if the file is gone.

@@ -71,11 +71,18 @@ var parquetTypes = map[string]table.Type{
 	"TIMESTAMP WITH TIME ZONE": table.Instant,
 }
 
+func isNested(engineType string) bool {
+	return strings.HasSuffix(engineType, "]") || strings.HasPrefix(engineType, "STRUCT") || strings.HasPrefix(engineType, "MAP")
+}
+
+func isInteger(engineType string) bool {
+	return strings.HasSuffix(engineType, "INT") || strings.HasSuffix(engineType, "INTEGER")
+}
+
 func mapParquetColumn(name, quoted, stored string, chosen table.Type) (parquetColumn, error) {
 	c := parquetColumn{Column: table.Column{Name: name}, value: quoted}
-	nested := strings.HasSuffix(stored, "]") || strings.HasPrefix(stored, "STRUCT") || strings.HasPrefix(stored, "MAP")
 	switch base, _, _ := strings.Cut(stored, "("); {
-	case nested:
+	case isNested(stored):
 		c.Type, c.value = table.Text, "to_json("+quoted+")"
 	case base == "BLOB": // older writers store text so
 		c.Type, c.value = table.Text, "try(decode("+quoted+"))"
@@ -86,7 +93,7 @@ func mapParquetColumn(name, quoted, stored string, chosen table.Type) (parquetCo
 		}
 	case base == "FLOAT": // by way of text, so that 0.1 does not become 0.10000000149
 		c.Type, c.value = table.Float, "CAST(CAST("+quoted+" AS VARCHAR) AS DOUBLE)"
-	case strings.HasSuffix(base, "INT") || strings.HasSuffix(base, "INTEGER"):
+	case isInteger(base):
 		c.Type = table.Integer
 	default:
 		c.Type = cmp.Or(parquetTypes[base], table.Text)

@@ -34,12 +34,6 @@ type Preview struct {
 	Refusal error
 }
 
-// ColumnChange is a column that a new file adds (Before is ""), lacks (After is "") or gives another type.
-type ColumnChange struct {
-	Name          string
-	Before, After table.Type
-}
-
 // Preview reads a staged file. Options that are not nil become the staged file's own. If that takes longer than
 // patience it goes on, and a later call picks it up.
 func (s *Service) Preview(ctx context.Context, a actor.Actor, id string, options *sheet.Options, patience time.Duration) (Preview, error) {
@@ -71,7 +65,7 @@ func (s *Service) Preview(ctx context.Context, a actor.Actor, id string, options
 	}
 	if p.Loading = loading; loading != nil {
 		p.Run = loading.ID
-	} else if p.Reading, p.Problem = result.Reading, result.problem(); p.Problem == nil {
+	} else if p.Reading, p.Problem = result.Reading, result.Refusal.problem(); p.Problem == nil {
 		rows := RowsIn(ctx, s.loader, s.files.Path(result.Parts[0]), result.Columns, PreviewRows).Rows
 		if p.Rows, err = table.Collect(rows); err != nil {
 			return Preview{}, err
@@ -90,19 +84,7 @@ func (s *Service) compare(ctx context.Context, a actor.Actor, p *Preview) error 
 	if err != nil {
 		return err
 	}
-	after := p.Reading.Columns
-	for _, old := range before.Columns {
-		if at := table.ColumnIndex(after, old.Name); at < 0 {
-			p.Changes = append(p.Changes, ColumnChange{Name: old.Name, Before: old.Type})
-		} else if after[at].Type != old.Type {
-			p.Changes = append(p.Changes, ColumnChange{old.Name, old.Type, after[at].Type})
-		}
-	}
-	for _, column := range after {
-		if table.ColumnIndex(before.Columns, column.Name) < 0 {
-			p.Changes = append(p.Changes, ColumnChange{Name: column.Name, After: column.Type})
-		}
-	}
+	p.Changes = changesBetween(before.Columns, p.Reading.Columns)
 	change := p.change()
 	change.BaseVersion = p.Replaces.Version // a newer version is for Save to tell of
 	if p.Refusal = s.library.Check(ctx, a, change); fault.Is(p.Refusal, fault.Internal) {

@@ -73,7 +73,11 @@ func (s *Service) replacementOf(ctx context.Context, a actor.Actor, datasetID st
 func (s *Service) Namesakes(ctx context.Context, a actor.Actor, staged Staged) ([]content.Object, error) {
 	datasets, err := s.library.OfKind(ctx, a, Kind)
 	return slices.DeleteFunc(datasets, func(o content.Object) bool {
-		return o.Right < content.Edit || !strings.EqualFold(o.Name, staged.Name())
+		if !strings.EqualFold(o.Name, staged.Name()) {
+			return true
+		}
+		_, refusal := s.stagedFrom(ctx, a, o.ID)
+		return refusal != nil
 	}), err
 }
 
@@ -128,7 +132,7 @@ func (s *Service) Editable(ctx context.Context, a actor.Actor, datasetID string)
 	case object.Kind != Kind:
 		err = fault.New(fault.NotFound, "%s is not a dataset", object.Path)
 	case object.Right < content.Edit:
-		err = fault.New(fault.Forbidden, "you may view %s, but its file is for those who may edit it", object.Path)
+		err = fault.New(fault.Forbidden, "you may view %s, but this is for those who may edit it", object.Path)
 	}
 	return object, err
 }
@@ -139,6 +143,9 @@ func (s *Service) stagedFrom(ctx context.Context, a actor.Actor, datasetID strin
 		return Staged{}, err
 	}
 	document, err := Decode(object.Document)
+	if err == nil && document.File == "" {
+		err = fault.New(fault.Invalid, "%s does not come from a file", object.Path)
+	}
 	return Staged{Target: Target{DatasetID: object.ID}, ID: store.NewID(), Upload: object.Upload, Document: document, BaseVersion: object.Version}, err
 }
 

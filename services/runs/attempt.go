@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"log/slog"
+	"sync/atomic"
 	"time"
 
 	"github.com/riverqueue/river"
@@ -38,12 +39,13 @@ type Attempt struct {
 	Actor  actor.Actor
 	Object content.Object
 	Params map[string][]string
+	rows   *atomic.Int64
 }
 
 // Succeed ends the run, in the transaction that publishes its work. It fails unless this is still the run's attempt.
-func (a Attempt) Succeed(ctx context.Context, tx store.Querier, rows int64, note string) error {
+func (a Attempt) Succeed(ctx context.Context, tx store.Querier, note string) error {
 	won, err := tx.Exec(ctx, `UPDATE runs SET state = ?, error = '', finished_at = ?, rows_done = ?, note = ?
-		WHERE id = ? AND generation = ? AND state = ?`, Succeeded, time.Now().UnixMilli(), rows, storable(note), a.ID, a.Generation, Running)
+		WHERE id = ? AND generation = ? AND state = ?`, Succeeded, time.Now().UnixMilli(), a.rows.Load(), storable(note), a.ID, a.Generation, Running)
 	if err == nil && won == 0 {
 		return errSuperseded
 	}
@@ -129,7 +131,7 @@ func (q *Queue) attempt(ctx context.Context, run Run) (err error) {
 		}
 	}()
 	defer catch(&err)
-	attempt := Attempt{Run: run}
+	attempt := Attempt{Run: run, rows: rows}
 	if err := json.Unmarshal([]byte(run.Input), &attempt.Params); err != nil {
 		return err
 	}

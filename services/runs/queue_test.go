@@ -66,7 +66,8 @@ func TestOnlyErrorsThatMayPassAreRetried(t *testing.T) {
 			} else if a.Attempts == 1 {
 				return fault.New(fault.Unavailable, "no answer")
 			}
-			return a.Succeed(ctx, s.DB, 7, "done")
+			runs.Advance(ctx, 7)
+			return a.Succeed(ctx, s.DB, "done")
 		})
 		object := n.folder(actor.System)
 		if run := n.ends(n.ask(object), runs.Succeeded); run.Attempts != 2 || run.Rows != 7 || run.Error != "" {
@@ -91,7 +92,7 @@ func TestAStaleAttemptCannotSucceed(t *testing.T) {
 		paused := startNode(t, s, func(ctx context.Context, a runs.Attempt) error {
 			begun <- true
 			<-woken
-			outcome <- a.Succeed(context.WithoutCancel(ctx), s.DB, 1, "stale")
+			outcome <- a.Succeed(context.WithoutCancel(ctx), s.DB, "stale")
 			return nil
 		})
 		id := paused.ask(paused.folder(actor.System))
@@ -101,7 +102,7 @@ func TestAStaleAttemptCannotSucceed(t *testing.T) {
 		next := startNode(t, s, func(ctx context.Context, a runs.Attempt) error {
 			close(woken)
 			<-closed
-			return a.Succeed(ctx, s.DB, 2, "fresh")
+			return a.Succeed(ctx, s.DB, "fresh")
 		})
 		if run := next.ends(id, runs.Succeeded); run.Note != "fresh" || <-outcome == nil {
 			t.Errorf("got %+v", run)

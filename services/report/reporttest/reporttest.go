@@ -12,6 +12,7 @@ import (
 	"almanac/services/content"
 	"almanac/services/content/contenttest"
 	"almanac/services/dataset"
+	"almanac/services/dataset/datasettest"
 	"almanac/services/engine"
 	"almanac/services/model"
 	"almanac/services/picture"
@@ -46,7 +47,7 @@ func New(t *testing.T, files map[string]string) Stack {
 	pictures := picture.New(s.Library, stores.Files)
 	s.Library.Register(picture.Kind, pictures)
 	s.Reports = report.New(s.Library, s.Answers, runner, pictures, render.NewFonts(nil))
-	s.Library.Register(dataset.Kind, dataset.New(s.Library, stores.Files, stores.Shared, duck, runner))
+	s.Library.Register(dataset.Kind, datasettest.New(t, stores, s.Library, duck, runner).Service)
 	s.Library.Register(report.Kind, s.Reports)
 	s.Must(s.Apply(files))
 	return s

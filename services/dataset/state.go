@@ -1,0 +1,48 @@
+package dataset
+
+import (
+	"encoding/json"
+	"time"
+
+	"almanac/services/content"
+	"almanac/services/sheet"
+	"almanac/services/store"
+)
+
+// state is a dataset's content.Object.State: what one load made.
+type state struct {
+	Data
+	// Reading has only notes, unless the rows came from a file.
+	Reading sheet.Reading `json:"reading,omitzero"`
+	// ID stays the same through a refresh that finds nothing new.
+	ID     string `json:"id,omitempty"`
+	Recipe string `json:"recipe,omitempty"`
+	// Sizes are the rows in each part of an extract.
+	Sizes []int64 `json:"sizes,omitempty"`
+	// Database is the stamp of the address and credentials that an extract was read with.
+	Database string `json:"database,omitempty"`
+	// Inputs are what a SQL dataset read.
+	Inputs inputStamps `json:"inputs,omitzero"`
+}
+
+func stateOf(object *content.Object) (saved state, err error) {
+	if object != nil {
+		err = json.Unmarshal(object.State, &saved)
+	}
+	return saved, err
+}
+
+// stamped marks rows that have just been read by the document's recipe.
+func (st state) stamped(d Document, upload string) state {
+	st.Recipe, st.LoadedAt = d.recipe(upload), time.Now().UTC()
+	if st.ID == "" {
+		st.ID = store.NewID()
+	}
+	return st
+}
+
+// ReadingOf tells how a dataset's rows were read. The columns and the count of rows are in DataOf.
+func ReadingOf(object content.Object) (sheet.Reading, error) {
+	saved, err := stateOf(&object)
+	return saved.Reading, err
+}
