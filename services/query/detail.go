@@ -22,6 +22,9 @@ func (p *planner) detail() statement {
 		needed = append(needed, b.home)
 		for _, i := range b.aggregates {
 			argument := r.argument(p.aggregates[i], r.tree.reach(r.at, b.home))
+			if argument != "" && len(p.having) > 0 { // nothing groups these rows, so the engine can test them at the source
+				argument = r.tree.onlyOnPermitted(argument)
+			}
 			if argument != "" {
 				rows.add(argument, "x", i)
 				argument = name("x", i)

@@ -112,14 +112,11 @@ func (t *tree) rows(s statement, conditions []condition) statement {
 	if policy := t.homePolicy(); policy != "" {
 		tests = append(tests, policy)
 	}
-	own := len(tests)
 	for _, c := range conditions {
-		tests = append(tests, c.sql)
-	}
-	for i, c := range conditions {
 		if c.mayFail {
-			tests[own+i] = t.onlyOnPermitted(tests[:own], c.sql)
+			c.sql = t.onlyOnPermitted(c.sql)
 		}
+		tests = append(tests, c.sql)
 	}
 	s.from, s.where = t.from(), strings.Join(tests, "\n  AND ")
 	return s
@@ -204,7 +201,7 @@ type condition struct {
 	mayFail bool
 }
 
-// infallible are the operations that no value can make fail.
+// infallible are the operations that no value can make fail, unless they compare numbers that no one type holds.
 var infallible = []string{
 	formula.LiteralOp, "and", "or", "not", "=", "<", "<=", ">", ">=", "between", "during", "in", "is null",
 	"contains", "starts_with", "ends_with", "upper", "lower", "year", "month", "period",
@@ -212,5 +209,9 @@ var infallible = []string{
 
 func mayFail(e *formula.Expr) bool {
 	safe := e.Op == formula.FieldOp || e.Op == formula.ConvertOp && e.Type.HasDate() || slices.Contains(infallible, e.Op)
-	return !safe || slices.ContainsFunc(e.Args, mayFail)
+	whole, scale := 0, 0
+	for _, arg := range e.Args {
+		whole, scale = max(whole, arg.Digits-arg.Scale), max(scale, arg.Scale)
+	}
+	return !safe || whole+scale > table.MaxDigits || slices.ContainsFunc(e.Args, mayFail)
 }

@@ -144,15 +144,19 @@ func (t *tree) homePolicy() string {
 }
 
 // onlyOnPermitted keeps the engine from trying a filter on hidden rows first, where an overflow would give them away.
-func (t *tree) onlyOnPermitted(homePolicy []string, filter string) string {
-	guards := slices.Clone(homePolicy)
+// It takes the filter, or a value that a later one tests.
+func (t *tree) onlyOnPermitted(sql string) string {
+	var guards []string
+	if policy := t.homePolicy(); policy != "" {
+		guards = append(guards, policy)
+	}
 	for _, n := range t.nodes {
 		if t.cutsApart(n) {
 			guards = append(guards, "coalesce("+n.alias+"."+t.spareColumn(n.table, "permitted")+", TRUE)")
 		}
 	}
 	if len(guards) == 0 {
-		return filter
+		return sql
 	}
-	return fmt.Sprintf("CASE WHEN %s THEN %s END", strings.Join(guards, " AND "), filter)
+	return fmt.Sprintf("CASE WHEN %s THEN %s END", strings.Join(guards, " AND "), sql)
 }

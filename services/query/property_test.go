@@ -192,11 +192,15 @@ func TestHiddenRowsNeverChangeAnAnswer(t *testing.T) {
 		for range 5 {
 			question := d.question(w).written()
 			name := pick(d, w.names()...)
-			switch square := fmt.Sprintf("%[1]s.huge * %[1]s.huge", name); d.IntN(4) {
+			switch square := fmt.Sprintf("%[1]s.huge * %[1]s.huge", name); d.IntN(6) {
 			case 0:
 				question.Dimensions = append(question.Dimensions, query.Item{Formula: square})
 			case 1:
 				question.Measures = append(question.Measures, query.Item{Formula: "sum(" + square + ")"})
+			case 2:
+				question.Filters = append(question.Filters, query.Item{Formula: name + ".huge > 0." + strings.Repeat("0", 30) + "1"})
+			case 3:
+				question.Query = query.Query{Dimensions: query.Items(name + ".kind"), Filters: query.Items("max(" + square + ") > 0"), Detail: true}
 			default:
 				question.Filters = append(question.Filters, query.Item{Formula: square + " > 0"})
 			}

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"almanac/services/actor"
+	"almanac/services/query"
 	"almanac/services/report"
 	"almanac/services/report/reporttest"
 )
@@ -81,4 +82,55 @@ func TestARunIsOutdatedByItsModelOrAnyDataset(t *testing.T) {
 		s.Must(s.Apply(change))
 		same(t, s.Reports.IsOutdated(t.Context(), staff, run), true)
 	}
+}
+
+func TestNoErrorTellsOfAHiddenRow(t *testing.T) {
+	source, err := shop(t, "blocks: ["+shopCrosstab+"]").Answers.Open(t.Context(), rep, "/Shop")
+	if err != nil {
+		t.Fatal(err)
+	}
+	// Beside either of these, only the amounts of Peru need more than 38 digits.
+	tiny, huge := "0."+strings.Repeat("0", 34)+"1", strings.Repeat("9", 35)
+	for _, filter := range []string{
+		"sale.amount > " + tiny, "sale.amount != " + tiny, "sale.amount between " + tiny + " and 500",
+		"sale.amount * " + huge + " > 0", "max(sale.amount * " + huge + ") > 0", "max(sale.amount) > " + tiny,
+	} {
+		for _, detail := range []bool{false, true} {
+			q := query.Query{Dimensions: query.Items("sale.id"), Measures: query.Items("revenue"), Filters: query.Items(filter), Detail: detail}
+			if rows, err := source.Read(t.Context(), query.Question{Query: q}); err != nil || len(rows) != 5 {
+				t.Errorf("%s, with detail %t: %s, %v", filter, detail, written(rows), err)
+			}
+		}
+	}
+}
+
+func TestNoErrorQuotesARowToAReaderOfTotals(t *testing.T) {
+	s := shop(t, "blocks: ["+shopCrosstab+"]")
+	for filter, value := range map[string]string{
+		"sale.amount > :n":                                        "0." + strings.Repeat("0", 34) + "1",
+		"left(sale.item, sale.amount + :n) != ''":                 "10000000000",
+		"date_add(sale.day, sale.amount + :n, 'day') > sale.day":  "2147470000",
+		"date_add(sale.day, sale.amount + :n, 'year') > sale.day": "100000000",
+	} {
+		kind := map[bool]string{true: "decimal", false: "integer"}[strings.Contains(value, ".")]
+		s.Must(s.Apply(map[string]string{"R.yaml": shopReport(fmt.Sprintf(
+			"prompts: {n: {type: %s, default: 1}}\nblocks: [{type: figure, measures: [revenue], filters: [%q]}]", kind, filter))}))
+		if err := refusal(s, staff, report.Request{Params: report.Params{"n": {value}}}); err == nil || regexp.MustCompile(`\d{3}`).MatchString(err.Error()) {
+			t.Errorf("%s: %v", filter, err)
+		}
+	}
+}
+
+func TestARunEndsWhenItsReportMovesUnderPolicies(t *testing.T) {
+	s := shop(t, "blocks: ["+shopCrosstab+"]")
+	const onDataset = "kind: report\nsource: orders\naccess: {Everyone: view}\nblocks: [{type: figure, measures: [sum(amount)]}]"
+	s.Must(s.Apply(map[string]string{"R.yaml": onDataset}))
+	run := s.Run(rep, "/R", report.Request{})
+	s.Must(s.Apply(map[string]string{"R.yaml": onDataset + "\ntitle: Sales"}))
+	output, err := s.Reports.Await(t.Context(), rep, run.ID, 1)
+	s.Must(err)
+	output.Close()
+	s.Must(s.Apply(map[string]string{"R.yaml": shopReport("blocks: [{type: figure, measures: [revenue]}]")}))
+	_, err = s.Reports.Await(t.Context(), rep, run.ID, 1)
+	refused(t, err, "the rows that you may see have changed")
 }

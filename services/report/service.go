@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"slices"
@@ -127,7 +128,8 @@ func (s *Service) Get(ctx context.Context, who actor.Actor, id string) (Run, err
 	if run.Report, err = s.library.GetByID(ctx, who, record.ObjectID); err != nil {
 		return Run{}, err
 	}
-	if err = json.Unmarshal([]byte(record.Input), &run.Layout); err == nil && (run.Permission != nil || run.NeedsSource) {
+	err = json.Unmarshal([]byte(record.Input), &run.Layout)
+	if err == nil && (run.Permission != nil || run.NeedsSource || run.Version != run.Report.Version) { // it may have another source
 		run.revoked = !s.isPermitted(ctx, who, run)
 	}
 	return run, err
@@ -145,7 +147,7 @@ func (s *Service) isPermitted(ctx context.Context, who actor.Actor, run Run) boo
 		return false
 	}
 	now, err := report.source.Permission()
-	return err == nil && (run.Permission == nil || now == *run.Permission) && (!run.NeedsSource || report.seesSource())
+	return err == nil && now == *cmp.Or(run.Permission, new("")) && (!run.NeedsSource || report.seesSource())
 }
 
 // Wait returns the run once that page can be shown or the run has ended, and at the latest after patience.

@@ -6,6 +6,7 @@ import (
 	"io"
 	"net"
 	"os"
+	"regexp"
 	"strings"
 	"time"
 
@@ -142,6 +143,9 @@ func sendChunk(w io.Writer, frame *wire.Frame, columns []column, chunk duckdb.Da
 	return nil
 }
 
+// outOfRange matches the messages that quote a value of one row, which a reader of totals is not meant to see.
+var outOfRange = regexp.MustCompile(`(?i)out of range|could not cast value`)
+
 func failureOf(result *duckdb.Result) error {
 	message := duckdb.ResultError(result)
 	if message == "" {
@@ -152,6 +156,8 @@ func failureOf(result *duckdb.Result) error {
 		first, _, _ := strings.Cut(message, "\n") // the rest quotes the SQL
 		if strings.Contains(first, "Overflow") {  // its advice is for somebody who writes SQL
 			first = fmt.Sprintf("a number has more than %d digits", table.MaxDigits)
+		} else if outOfRange.MatchString(first) {
+			first = "a number or a date is out of range"
 		}
 		return failure{wire.BadValue, first}
 	case duckdb.ErrorTypeOutOfMemory:
