@@ -34,10 +34,16 @@ func (d Document) Check(schema query.Source) error {
 	if err != nil {
 		return err
 	}
+	fewest, most := answered(settings, Setting.IsMissing), answered(settings, Setting.isUnset)
 	for i, block := range d.Blocks {
 		err := block.checkKeys()
 		if err == nil && block.Type != Text {
-			err = block.checkAgainst(d.Question(block, settings), schema)
+			err = block.checkAgainst(d.Question(block, fewest), schema)
+		}
+		if err == nil && block.Type != Text && slices.ContainsFunc(fewest, Setting.isUnset) {
+			if _, err = query.Compile(d.Question(block, most), schema); err != nil {
+				err = fmt.Errorf("once the prompts have values: %w", err)
+			}
 		}
 		if err != nil && block.isCutAtAComma() {
 			err = fmt.Errorf("%w; in a YAML list between [ and ], put quotes around a formula that has a comma", err)
@@ -47,6 +53,17 @@ func (d Document) Check(schema query.Source) error {
 		}
 	}
 	return nil
+}
+
+// answered gives some value to each prompt with a field that lacks one, as a reader will or may.
+func answered(settings []Setting, lacks func(Setting) bool) []Setting {
+	settings = slices.Clone(settings)
+	for i, setting := range settings {
+		if setting.Listed && lacks(setting) {
+			settings[i].Values = []string{map[bool]string{true: "this month"}[setting.Column.Type.HasDate()]}
+		}
+	}
+	return settings
 }
 
 func (d Document) inBlock(index int, err error) error {

@@ -91,3 +91,12 @@ blocks:
 		same(t, fmt.Sprint(choices.Offered), want)
 	}
 }
+
+func TestSavingChecksTheBlocksAsReadersWillRunThem(t *testing.T) {
+	s := shop(t, "prompts: {when: {field: sale.day, required: true}}\nblocks: [{type: figure, measures: [previous(revenue)]}]")
+	same(t, written(section(s, s.Run(staff, "/R", report.Request{Params: report.Params{"when": {"2026-03-01..2026-03-31"}}}), 1, 0).Rows), "132")
+	refused(t, s.Apply(map[string]string{
+		"Apart.yaml": "kind: model\ntables: {customer: customers, sale: orders}",
+		"R.yaml":     "kind: report\nsource: Apart\nprompts: {city: customer.city}\nblocks: [{type: figure, measures: [count(sale)]}]",
+	}), "once the prompts have values: no joins lead from sale to customer")
+}

@@ -55,7 +55,7 @@ func (s Setting) Show(value string) string {
 func (s Setting) Summary(most int) string {
 	if s.IsMissing() {
 		return "Required"
-	} else if len(s.Values) == 0 && s.Listed {
+	} else if s.isUnset() {
 		return "All"
 	}
 	var shown []string
@@ -70,6 +70,9 @@ func (s Setting) Summary(most int) string {
 
 // IsMissing reports whether the prompt keeps the report from running.
 func (s Setting) IsMissing() bool { return s.Required && len(s.Values) == 0 }
+
+// isUnset reports whether the prompt could filter the blocks, and does not.
+func (s Setting) isUnset() bool { return s.Listed && len(s.Values) == 0 }
 
 // isRange reports whether one of the prompt's values stands for many.
 func (s Setting) isRange(value string) bool {
