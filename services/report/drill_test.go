@@ -141,6 +141,7 @@ blocks:
 		{report.Request{}, "1.1~All others", "96"},
 		{report.Request{Params: report.Params{"item": {"tent"}}}, "0.2~France", "133"},
 		{report.Request{Params: report.Params{"when": {"2025-03-01.."}}}, "0.2~France*2025", "2"},
+		{report.Request{Params: report.Params{"when": {"2025-01-10", "2026-01-01..", ""}}}, "0.2~France*2025", "1"},
 		{at(s, "0.0~France", "0.1*2025"), "0.2~Paris*2025-04-01", "2"},
 	} {
 		path, request := follow(staff, c.from, c.place)

@@ -111,27 +111,35 @@ func (r receiver) set(value table.Value) bool {
 		if err != nil {
 			return false
 		}
-		text = r.narrowed(first, formula.Step{Count: 1, Unit: r.period}.From(first, 1).AddDate(0, 0, -1))
+		r.params[r.Name] = r.narrowed(first, formula.Step{Count: 1, Unit: r.period}.From(first, 1).AddDate(0, 0, -1))
+		return len(r.params[r.Name]) > 0
 	}
 	r.params[r.Name] = []string{text}
 	return true
 }
 
-// narrowed returns a range of days, less those outside the one range or period that the prompt has already.
-func (r receiver) narrowed(first, last time.Time) string {
-	from, to := first.Format(table.DateLayout), last.Format(table.DateLayout)
-	if values := r.params[r.Name]; len(values) == 1 {
-		low, high, isRange := query.Range(table.Date, values[0])
-		if span, ok := r.scope.Span(values[0], r.scope.Today); ok {
+// narrowed returns, as ranges, the days from first to last that the prompt's values have already.
+func (r receiver) narrowed(first, last time.Time) (ranges []string) {
+	start, end, values := first.Format(table.DateLayout), last.Format(table.DateLayout), r.params[r.Name]
+	if len(values) == 0 {
+		return []string{start + query.RangeMark + end}
+	}
+	dayOf := func(moment string) string { return moment[:min(len(moment), len(end))] }
+	for _, value := range values {
+		low, high, isRange := query.Range(table.Date, value)
+		if span, ok := r.scope.Span(value, r.scope.Today); ok {
 			low, high = span.First.Format(table.DateLayout), span.Last.Format(table.DateLayout)
 		} else if !isRange {
 			high = low
 		}
-		if from = max(from, low); high != "" && high[:min(len(high), len(to))] <= to {
-			to = high
+		if high == "" || dayOf(high) > end {
+			high = end
+		}
+		if low = max(low, start); value != "" && dayOf(low) <= dayOf(high) {
+			ranges = append(ranges, low+query.RangeMark+high)
 		}
 	}
-	return from + query.RangeMark + to
+	return ranges
 }
 
 // checkTarget makes sure that a block's numbers tell the report that they open something.
