@@ -32,10 +32,7 @@ func (d Document) Source(data map[string]dataset.Data) (query.Source, error) {
 		source.Tables, source.Storage[t.Name] = append(source.Tables, described), storage
 	}
 	for i, written := range d.Joins {
-		join, err := written.resolve(source.Scope)
-		if err == nil && slices.ContainsFunc(source.Joins, join.Same) {
-			err = errors.New("the model has this join already")
-		}
+		join, err := written.Resolve(source.Scope, source.Joins)
 		if err != nil {
 			return source, fault.InField(fmt.Sprint("joins.", i), "the join from %s to %s: %w", written.From, written.To, err)
 		}
@@ -112,7 +109,8 @@ func noColumn(name string, columns []table.Column) error {
 	return fmt.Errorf("the dataset has no column %q%s", name, formula.Suggest(name, names))
 }
 
-func (j Join) resolve(scope formula.Scope) (join query.Join, err error) {
+// Resolve returns the join's tables and columns, if it can be added to the others.
+func (j Join) Resolve(scope formula.Scope, others []query.Join) (join query.Join, err error) {
 	if len(j.From) == 0 || len(j.From) != len(j.To) {
 		return join, errors.New("from and to need the same number of columns, and at least one")
 	}
@@ -128,6 +126,8 @@ func (j Join) resolve(scope formula.Scope) (join query.Join, err error) {
 	}
 	if join.From.Table == join.To.Table {
 		return join, errors.New("a table cannot be joined to itself; put its dataset in the model under a second name")
+	} else if slices.ContainsFunc(others, join.Same) {
+		return join, errors.New("the model has this join already")
 	}
 	return join, nil
 }

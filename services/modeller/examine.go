@@ -35,7 +35,10 @@ func (e *Editor) examine(ctx context.Context) error {
 	if len(e.sound.Tables) == 0 {
 		return nil
 	}
-	if err := e.examineJoins(ctx); err != nil {
+	if e.Schema, err = e.sound.Source(e.data); err != nil {
+		return err
+	}
+	if err := e.examineJoins(ctx, e.Schema.Scope); err != nil {
 		return err
 	}
 	return e.examineFormulas()
@@ -71,17 +74,14 @@ func (e *Editor) examineTable(ctx context.Context, t model.Table) error {
 	return nil
 }
 
-func (e *Editor) examineJoins(ctx context.Context) error {
+func (e *Editor) examineJoins(ctx context.Context, scope formula.Scope) error {
+	var joins []query.Join
 	for i, written := range e.Document.Joins {
-		with := e.sound
-		with.Joins = append(slices.Clip(with.Joins), written)
-		source, err := with.Source(e.data)
-		if err == nil {
-			to := source.Joins[len(source.Joins)-1].To
-			err = e.checkUnique(ctx, e.soundTable(to.Table), to.Columns)
-		}
-		if err == nil {
-			e.sound = with
+		join, err := written.Resolve(scope, joins)
+		if err != nil {
+			e.Problems[Part(Joins, i)] = fault.New(fault.Invalid, "%w", err)
+		} else if err = e.checkUnique(ctx, e.soundTable(join.To.Table), join.To.Columns); err == nil {
+			joins, e.sound.Joins = append(joins, join), append(e.sound.Joins, written)
 		} else if err := e.Problems.note(Part(Joins, i), err); err != nil {
 			return err
 		}
@@ -93,31 +93,27 @@ func (e *Editor) soundTable(name string) model.Table {
 	return e.sound.Tables[tableIndex(e.sound.Tables, name)]
 }
 
+// examineFormulas goes round again after setting any aside, since a name that has gone may change what another means.
 func (e *Editor) examineFormulas() (err error) {
 	for {
 		if e.Schema, err = e.sound.Source(e.data); err != nil {
 			return err
 		}
-		refusal := e.Schema.Validate()
-		if refusal == nil {
-			break
-		} else if !e.setAside(fault.FieldOf(refusal)) {
-			return refusal
+		whole := e.Schema
+		whole.Policies = e.Document.Policies
+		faults := map[string]error{}
+		for _, refusal := range whole.Faults() {
+			faults[fault.FieldOf(refusal)] = refusal
+			_ = e.Problems.note(fault.FieldOf(refusal), refusal) // it is Invalid
 		}
-		_ = e.Problems.note(fault.FieldOf(refusal), refusal) // it is Invalid
-	}
-	for i := range e.Document.Policies {
-		with := e.Schema
-		with.Policies = e.Document.Policies[i : i+1]
-		if err := e.Problems.note(Part(Policies, i), with.Validate()); err != nil {
-			return err
+		if !e.setAside(faults) {
+			return nil
 		}
 	}
-	return nil
 }
 
-func (e *Editor) setAside(part string) (found bool) {
-	is := func(key string) bool { found = found || key == part; return key == part }
+func (e *Editor) setAside(faults map[string]error) (found bool) {
+	is := func(key string) bool { found = found || faults[key] != nil; return faults[key] != nil }
 	d := &e.sound
 	d.Measures = slices.DeleteFunc(d.Measures, func(m formula.Measure) bool { return is(Part(Measures, m.Name)) })
 	d.Hierarchies = slices.DeleteFunc(d.Hierarchies, func(h query.Hierarchy) bool { return is(Part(Hierarchies, h.Name)) })

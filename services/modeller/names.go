@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/maypok86/otter/v2"
 )
 
 var (
@@ -16,9 +18,17 @@ var (
 	fillers = []string{"dim", "fact", "fct", "tbl", "table", "list", "data", "export", "master"}
 )
 
+// split remembers wordsOf, because suggesting sets every column against every table.
+var split = otter.Must(&otter.Options[string, []string]{MaximumSize: 50_000})
+
 // wordsOf splits "Order ID", order_id and orderId alike.
 func wordsOf(name string) []string {
-	return wordPattern.FindAllString(strings.ToLower(humpPattern.ReplaceAllString(name, "$1 $2")), -1)
+	words, known := split.GetIfPresent(name)
+	if !known {
+		words = wordPattern.FindAllString(strings.ToLower(humpPattern.ReplaceAllString(name, "$1 $2")), -1)
+		split.Set(name, words)
+	}
+	return slices.Clone(words)
 }
 
 func tableNameFor(datasetName string) string {

@@ -10,32 +10,37 @@ import (
 	"almanac/services/formula"
 )
 
-// Validate checks every formula of a model, whoever would ask. An error's Field is the key at fault in its document.
+// Validate returns the first of a model's Faults.
 func (s Source) Validate() error {
+	if faults := s.Faults(); len(faults) > 0 {
+		return faults[0]
+	}
+	return nil
+}
+
+// Faults checks every formula of a model, whoever would ask. An error's Field is the key at fault in its document.
+func (s Source) Faults() (faults []error) {
 	g := newGraph(s)
+	note := func(key, name string, err error) {
+		if err != nil {
+			faults = append(faults, fault.InField(key, "%s: %w", name, err))
+		}
+	}
 	for _, described := range s.Tables {
 		for _, field := range described.Fields {
-			if err := g.validateField(described.Name, field); err != nil {
-				return fault.InField("tables."+described.Name+".fields."+field.Name, "field %s.%s: %w", described.Name, field.Name, err)
-			}
+			note("tables."+described.Name+".fields."+field.Name, "field "+described.Name+"."+field.Name, g.validateField(described.Name, field))
 		}
 	}
 	for _, measure := range s.Measures {
-		if err := g.validateMeasure(measure); err != nil {
-			return fault.InField("measures."+measure.Name, "measure %s: %w", measure.Name, err)
-		}
+		note("measures."+measure.Name, "measure "+measure.Name, g.validateMeasure(measure))
 	}
 	for _, hierarchy := range s.Hierarchies {
-		if err := g.validateHierarchy(hierarchy); err != nil {
-			return fault.InField("hierarchies."+hierarchy.Name, "hierarchy %s: %w", hierarchy.Name, err)
-		}
+		note("hierarchies."+hierarchy.Name, "hierarchy "+hierarchy.Name, g.validateHierarchy(hierarchy))
 	}
 	for i, policy := range s.Policies {
-		if err := g.validatePolicy(policy); err != nil {
-			return fault.InField(fmt.Sprint("policies.", i), "policy %d: %w", i+1, err)
-		}
+		note(fmt.Sprint("policies.", i), fmt.Sprint("policy ", i+1), g.validatePolicy(policy))
 	}
-	return nil
+	return faults
 }
 
 func (g *graph) validateField(owner string, field formula.Field) error {
