@@ -66,7 +66,7 @@ func bind(question Question, source Source) (*bound, error) {
 	b := newBound(question, source)
 	for _, step := range []func() error{
 		b.checkOutline, b.bindColumns, b.bindFilters, b.bindSelections, b.putRankingsLast, b.bindMatches,
-		b.checkMeasures, b.bindValues, b.bindBehind, b.bindSort,
+		b.bindValues, b.checkMeasures, b.bindBehind, b.bindSort,
 	} {
 		if err := step(); err != nil {
 			return nil, fault.New(fault.Invalid, "%w", err)

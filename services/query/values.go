@@ -24,6 +24,7 @@ func (b *bound) bindValues() error {
 	if values == nil {
 		return nil
 	}
+	b.measures, b.having = mapped(b.measures, unnarrowed), mapped(b.having, unnarrowed) // only their homes matter
 	asked := newPlanner(newCompiler(b.Source, false), b)
 	field, err := b.Check(values.Field)
 	if err = cmp.Or(asked.err, err); err != nil {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"almanac/services/answers"
 	"almanac/services/formula"
 	"almanac/services/query"
 	"almanac/services/table"
@@ -40,9 +41,9 @@ func (c *chooser) gather(ctx context.Context) error {
 
 // gatherFrom adds a block's values. Most blocks come to the same question, so asked has the keys of those that ran.
 func (c *chooser) gatherFrom(ctx context.Context, block Block, asked map[string]bool) error {
-	question, field := c.cascaded(block), c.Prompts[c.index].Field
+	field := c.Prompts[c.index].Field
 	if !c.seesSource() {
-		shown, err := c.source.Ask(question)
+		shown, err := c.ask(block, nil)
 		if err != nil {
 			return err
 		}
@@ -51,8 +52,7 @@ func (c *chooser) gatherFrom(ctx context.Context, block Block, asked map[string]
 			return c.takeShown(shown.Stream(ctx), column)
 		}
 	}
-	question.Values = &query.Values{Field: field, Search: c.search, Among: c.among, Most: c.most() + 1}
-	answer, err := c.source.Ask(question)
+	answer, err := c.ask(block, &query.Values{Field: field, Search: c.search, Among: c.among, Most: c.most() + 1})
 	if err != nil || asked[answer.Key] {
 		return err
 	}
@@ -64,12 +64,22 @@ func (c *chooser) gatherFrom(ctx context.Context, block Block, asked map[string]
 
 func (c *chooser) most() int { return max(MaxChoices, len(c.among)) }
 
-// cascaded returns a block's question with the selections of the earlier prompts only, so that a city never keeps its
-// reader from another country.
-func (c *chooser) cascaded(block Block) query.Question {
-	question := c.Question(block, c.settings)
-	question.Selections = slices.DeleteFunc(question.Selections, func(s query.Selection) bool { return c.Prompts.Index(s.Name) >= c.index })
-	return question
+// ask plans a block with the selections of the earlier prompts only, so that a city never keeps its reader from another
+// country. One that compares with an earlier period cannot do without its dates, and keeps those.
+func (c *chooser) ask(block Block, values *query.Values) (*answers.Answer, error) {
+	keeping := func(settings []Setting, kept func(Setting) bool) (*answers.Answer, error) {
+		question := c.Question(block, settings)
+		question.Values, question.Selections = values, slices.DeleteFunc(question.Selections, func(s query.Selection) bool {
+			at := c.Prompts.Index(s.Name)
+			return at >= c.index && !kept(settings[at])
+		})
+		return c.source.Ask(question)
+	}
+	if answer, err := keeping(c.settings, func(Setting) bool { return false }); err == nil {
+		return answer, nil
+	}
+	isDate := func(s Setting) bool { return s.Column.Type.HasDate() }
+	return keeping(answered(c.settings, func(s Setting) bool { return isDate(s) && s.isUnset() }), isDate)
 }
 
 func (c *chooser) takeShown(result table.Result, column int) error {

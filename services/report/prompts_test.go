@@ -100,3 +100,19 @@ func TestSavingChecksTheBlocksAsReadersWillRunThem(t *testing.T) {
 		"R.yaml":     "kind: report\nsource: Apart\nprompts: {city: customer.city}\nblocks: [{type: figure, measures: [count(sale)]}]",
 	}), "once the prompts have values: no joins lead from sale to customer")
 }
+
+func TestAListNeedsNoDateThoughItsBlocksLookBack(t *testing.T) {
+	s := shop(t, "blocks: ["+shopCrosstab+"]")
+	for keys, want := range map[string]string{
+		"":                                "France,Peru,Spain,",
+		"sort: [revenue desc], limit: 1,": "Peru",
+		`filters: ["top(customer.country, 1, last_year(revenue)) != 'All others'"],`: "Peru",
+	} {
+		s.Must(s.Apply(map[string]string{"R.yaml": shopReport(`prompts: {country: customer.country, when: {field: sale.day, default: 2026-01-01..2026-12-31}}
+blocks: [{type: list, ` + keys + ` dimensions: [customer.country], measures: [revenue, last_year(revenue)]}]`)}))
+		choices, err := s.Reports.Choices(t.Context(), staff, s.Object(staff, "/R"), "country", nil, "")
+		if got := strings.Join(choices.Offered, ","); err != nil || got != want {
+			t.Errorf("with %s got %q, %v", keys, got, err)
+		}
+	}
+}
