@@ -84,8 +84,8 @@ func (c *ServeCmd) newNode(ctx context.Context, s stores, publicURL *url.URL) (*
 		Library: n.library, DB: s.DB, Files: s.Files, Shared: s.Shared, Loader: n.loader, Runs: n.runs, Queue: n.queue, Sources: n.sources,
 	})
 	n.queue.Register(dataset.Kind, n.datasets.Refresh)
-	models := model.New(s.Files, n.queries)
-	n.answers = answers.New(n.library, models, s.Files, n.queries, n.shelf)
+	models := model.New(n.library, s.Files, n.queries, n.sources)
+	n.answers = answers.New(n.library, models, n.shelf)
 	n.pictures = picture.New(n.library, s.Files)
 	n.reports = report.New(n.library, n.answers, n.runs, n.pictures, fonts)
 	n.library.Register(picture.Kind, n.pictures)

@@ -9,9 +9,7 @@ import (
 	"almanac/services/actor"
 	"almanac/services/answers/stored"
 	"almanac/services/content"
-	"almanac/services/engine"
 	"almanac/services/model"
-	"almanac/services/store"
 	"almanac/services/table"
 	"almanac/services/turns"
 )
@@ -20,16 +18,15 @@ import (
 type Service struct {
 	library *content.Library
 	models  *model.Service
-	files   *store.Files
-	engine  *engine.Engine
 	shelf   *stored.Shelf
 	storing *turns.Keys // by result
 	sorts   *semaphore.Weighted
+	live    liveCache
 }
 
 // New returns the service.
-func New(library *content.Library, models *model.Service, files *store.Files, queries *engine.Engine, shelf *stored.Shelf) *Service {
-	return &Service{library, models, files, queries, shelf, turns.New(1), semaphore.NewWeighted(largeAtOnce)}
+func New(library *content.Library, models *model.Service, shelf *stored.Shelf) *Service {
+	return &Service{library, models, shelf, turns.New(1), semaphore.NewWeighted(largeAtOnce), newLiveCache()}
 }
 
 // Open opens the source at a path, for any question.
@@ -76,7 +73,7 @@ func (s *Service) OpenDraftAs(ctx context.Context, who, reader actor.Actor, draf
 		}
 		datasets[id] = object
 	}
-	built, err := s.models.Open(ctx, draft, nil, datasets)
+	built, err := s.models.Open(ctx, reader, draft, nil, datasets)
 	if err != nil {
 		return nil, err
 	}

@@ -26,12 +26,13 @@ var Kinds = []string{model.Kind, dataset.Kind}
 // Source is one version of a dataset, or of a model and its datasets, opened for one actor. A reload does not change it.
 type Source struct {
 	Object content.Object
-	// Data is a dataset's. A model has only LoadedAt, that of its newest dataset.
+	// Data is a dataset's. A model has only LoadedAt, that of its newest dataset. For a live source that is now.
 	dataset.Data
 	// Edition changes whenever the object, or a dataset of a model, gets a new version or new rows.
 	Edition string
 	service *Service
 	schema  query.Source
+	place   model.Place
 	// mostRows is the size of its largest table, hidden rows included.
 	mostRows int64
 }
@@ -44,11 +45,14 @@ func (s *Service) open(ctx context.Context, who actor.Actor, object content.Obje
 	if err != nil {
 		return nil, err
 	}
-	paths := make([]string, len(data.Parts))
-	for i, part := range data.Parts {
-		paths[i] = s.files.Path(part)
+	built, err := s.models.OpenDataset(ctx, who, object)
+	if err != nil {
+		return nil, err
 	}
-	return &Source{object, data, editionOf(object), s, askedBy(who, query.OfDataset(object.Name, data.Columns, paths)), data.Rows}, nil
+	source := s.ofModel(who, object, built)
+	data.LoadedAt = source.LoadedAt
+	source.Data, source.Edition = data, editionOf(object)
+	return source, nil
 }
 
 func (s *Service) openModel(ctx context.Context, who actor.Actor, object content.Object) (*Source, error) {
@@ -60,7 +64,7 @@ func (s *Service) openModel(ctx context.Context, who actor.Actor, object content
 	if err != nil {
 		return nil, err
 	}
-	built, err := s.models.Open(ctx, d, &object, datasets)
+	built, err := s.models.Open(ctx, who, d, &object, datasets)
 	if fault.Is(err, fault.Invalid) {
 		return nil, fault.New(fault.Invalid, "the model no longer fits its data: %w", err)
 	} else if err != nil {
@@ -82,10 +86,13 @@ func editionOf(objects ...content.Object) string {
 }
 
 func (s *Service) ofModel(who actor.Actor, object content.Object, built model.Built) *Source {
-	source := &Source{Object: object, service: s, schema: askedBy(who, built.Source)}
+	source := &Source{Object: object, service: s, schema: askedBy(who, built.Source), place: built.Place}
 	for _, data := range built.Data() {
 		source.mostRows = max(source.mostRows, data.Rows)
 		source.LoadedAt = slices.MaxFunc([]time.Time{source.LoadedAt, data.LoadedAt}, time.Time.Compare)
+	}
+	if source.IsLive() {
+		source.LoadedAt = time.Now().UTC()
 	}
 	return source
 }
@@ -109,11 +116,14 @@ func Describe(who actor.Actor, object content.Object) (query.Source, error) {
 		return askedBy(who, source), err
 	}
 	data, err := dataOf(object)
-	return askedBy(who, query.OfDataset(object.Name, data.Columns, nil)), err
+	return askedBy(who, query.OfDataset(object.Name, data.Columns, query.Storage{})), err
 }
 
 // Schema returns the source's tables, measures, joins and hierarchies.
 func (s *Source) Schema() query.Source { return s.schema }
+
+// IsLive reports whether questions go to a database, whose rows can change at any moment.
+func (s *Source) IsLive() bool { return s.place.Database != nil }
 
 // Scope returns what names mean in questions about the source.
 func (s *Source) Scope() formula.Scope { return s.schema.Scope }
@@ -128,6 +138,9 @@ func (s *Source) AlsoNamed(name string) {
 // Permission is "" if the actor may see every row. Otherwise it changes whenever the rows that they may see might.
 func (s *Source) Permission() (string, error) {
 	stamp, err := s.schema.PermissionStamp()
+	if s.IsLive() { // the database may show each login other rows
+		stamp += s.place.Database.Stamp
+	}
 	if stamp == "" || err != nil {
 		return "", err
 	}

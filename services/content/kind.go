@@ -31,6 +31,8 @@ type Draft struct {
 	IsCopy bool
 	// Referenced holds what the document refers to, by id, as it will stand once the save is done.
 	Referenced map[string]Object
+	// Further returns, in the same way, something that one of those refers to.
+	Further func(id string) (Object, error)
 	// Dependant is true when the actor is saving something that it refers to, and not the object itself.
 	Dependant bool
 	// Offer is new data for the object as it stands, from Reload. Only the State that comes of it is published.

@@ -130,12 +130,14 @@ func (b *batch) prepare(ctx context.Context, it *item, pending map[string]*item)
 		Previous: cmp.Or(it.stored, it.original), IsCopy: it.stored == nil && it.original != nil,
 		Referenced: map[string]Object{}, Dependant: it.dependant, Offer: it.offer,
 	}
-	for _, id := range it.references {
+	draft.Further = func(id string) (Object, error) {
 		if target := pending[id]; target != nil {
-			draft.Referenced[id] = target.object
-			continue
+			return target.object, nil
 		}
-		target, err := b.fetchID(ctx, id)
+		return b.fetchID(ctx, id)
+	}
+	for _, id := range it.references {
+		target, err := draft.Further(id)
 		if err != nil {
 			return outcome{}, err
 		}

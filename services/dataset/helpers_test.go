@@ -51,7 +51,7 @@ func newFixture(t *testing.T, s storetest.Stores) fixture {
 	f.Loads = datasettest.New(t, s, f.library, f.loader, runner)
 	f.library.Register(dataset.Kind, f.Service)
 	f.library.Register(source.Kind, f.Sources)
-	f.library.Register(model.Kind, model.New(s.Files, f.loader))
+	f.library.Register(model.Kind, model.New(f.library, s.Files, f.loader, f.Sources))
 	f.library.Register(report.Kind, report.New(f.library, nil, nil, nil, nil))
 	f.home = must(f.library.Personal(t.Context(), analyst))(t).ID
 	return f

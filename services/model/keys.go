@@ -1,13 +1,13 @@
 package model
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"strings"
 
 	"almanac/services/content"
-	"almanac/services/dataset"
 	"almanac/services/fault"
 	"almanac/services/formula"
 	"almanac/services/query"
@@ -20,6 +20,14 @@ type uniqueness struct {
 	columns []string
 	// isKey is false for the target of a join, where blanks may repeat because they match nothing.
 	isKey bool
+}
+
+func (u uniqueness) String() string { return fmt.Sprintf("%q %t", u.columns, u.isKey) }
+
+// repeat is values that disprove a claim.
+type repeat struct {
+	uniqueness
+	values []table.Value
 }
 
 func (b Built) claims() (claims []uniqueness) {
@@ -41,14 +49,10 @@ func (b Built) claims() (claims []uniqueness) {
 // checkKeys tests each claim that is not known to hold, and returns the stamps of them all.
 func (s *Service) checkKeys(ctx context.Context, b Built, known []string) (stamps []string, err error) {
 	for _, claim := range b.claims() {
-		data := b.data[claim.table.Dataset]
-		stamp := stamp(fmt.Sprintf("%q %t", claim.columns, claim.isKey), data.Parts)
+		stamp := stamp(claim.String(), b.data[claim.table.Dataset].Parts)
 		if _, seen := s.unique.GetIfPresent(stamp); !seen && !slices.Contains(known, stamp) {
-			repeated, err := s.firstRepeat(ctx, claim, data)
-			if err != nil {
-				return nil, err
-			} else if repeated != nil {
-				return nil, claim.refusal(repeated, b.datasets[claim.table.Dataset])
+			if found, err := b.firstRepeat(ctx, claim); found != nil || err != nil {
+				return nil, cmp.Or(err, b.refusal(found))
 			}
 			s.unique.Set(stamp, true)
 		}
@@ -58,7 +62,7 @@ func (s *Service) checkKeys(ctx context.Context, b Built, known []string) (stamp
 }
 
 // firstRepeat returns the lowest values that more than one row has, or nil.
-func (s *Service) firstRepeat(ctx context.Context, u uniqueness, data dataset.Data) ([]table.Value, error) {
+func (b Built) firstRepeat(ctx context.Context, u uniqueness) (*repeat, error) {
 	q := query.Query{Filters: query.Items("count() > 1"), Limit: new(int64(1))}
 	for _, name := range u.columns {
 		written := "t." + formula.QuoteName(name)
@@ -66,19 +70,23 @@ func (s *Service) firstRepeat(ctx context.Context, u uniqueness, data dataset.Da
 			q.Filters = append(q.Filters, query.Item{Formula: written + " is not null"})
 		}
 	}
-	rows, err := s.read(ctx, q, query.OfDataset("t", data.Columns, data.Parts))
+	data := b.data[u.table.Dataset]
+	rows, err := b.read(ctx, q, query.OfDataset("t", data.Columns, storageOf(data)))
 	if len(rows) == 0 {
 		return nil, err
 	}
-	return rows[0].Values[:len(u.columns)], nil
+	return &repeat{u, rows[0].Values[:len(u.columns)]}, nil
 }
 
 // refusal names the value only to somebody who may read the dataset.
-func (u uniqueness) refusal(repeated []table.Value, source content.Object) error {
+func (b Built) refusal(u *repeat) error {
+	if u == nil {
+		return nil
+	}
 	shown := []string{"the same value"}
-	if source.Right >= content.View {
+	if b.datasets[u.table.Dataset].Right >= content.View {
 		shown = nil
-		for _, value := range repeated {
+		for _, value := range u.values {
 			if shown = append(shown, fmt.Sprintf("%.100q", value)); value.IsNull() {
 				shown[len(shown)-1] = table.Blank
 			}

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -9,33 +10,30 @@ import (
 	"github.com/maypok86/otter/v2"
 
 	"almanac/services/content"
-	"almanac/services/dataset"
 	"almanac/services/engine"
 	"almanac/services/fault"
-	"almanac/services/query"
+	"almanac/services/source"
 	"almanac/services/store"
 	"almanac/services/table"
 )
 
 // Service checks models against their data. It implements content.Kind.
 type Service struct {
-	files  *store.Files
-	engine *engine.Engine
-	// unique remembers the stamps of columns that were found to have no repeats.
-	unique *otter.Cache[string, bool]
+	library *content.Library
+	files   *store.Files
+	engine  *engine.Engine
+	sources *source.Service
+	// unique remembers the stamps of columns in files that were found to have no repeats.
+	unique  *otter.Cache[string, bool]
+	watches *otter.Cache[string, *watch]
 }
 
 // New returns the service.
-func New(files *store.Files, queries *engine.Engine) *Service {
-	return &Service{files, queries, otter.Must(&otter.Options[string, bool]{MaximumSize: 10_000})}
-}
-
-func (s *Service) read(ctx context.Context, q query.Query, source query.Source) ([]table.Row, error) {
-	plan, err := query.Compile(query.Question{Query: q}, source)
-	if err != nil {
-		return nil, err
+func New(library *content.Library, files *store.Files, queries *engine.Engine, sources *source.Service) *Service {
+	return &Service{
+		library, files, queries, sources,
+		otter.Must(&otter.Options[string, bool]{MaximumSize: 10_000}), otter.Must(&otter.Options[string, *watch]{MaximumSize: 10_000}),
 	}
-	return table.Collect(s.engine.Query(ctx, plan.SQL, plan.Args...))
 }
 
 // MapReferences implements content.Kind.
@@ -75,69 +73,27 @@ func (s *Service) Prepare(ctx context.Context, draft content.Draft) (content.Pre
 	for id, data := range b.data {
 		saved.Columns[id] = data.Columns
 	}
-	before := stateOf(draft.Previous)
-	if saved.Unique, err = s.checkKeys(ctx, b, before.Unique); err == nil {
-		saved.Complete, err = s.findComplete(ctx, b, before.Complete)
-	}
+	err = s.checkData(ctx, b, draft, &saved)
 	return content.Prepared{Document: d.Encode(), State: content.Encode(saved), Guards: len(d.Policies) > 0}, err
 }
 
-// Built is a model over one version of each of its datasets.
-type Built struct {
-	query.Source
-	document Document
-	datasets map[string]content.Object
-	data     map[string]dataset.Data
-}
-
-// Data yields the data of each dataset. Its figures count rows that a policy may hide.
-func (b Built) Data() map[string]dataset.Data { return b.data }
-
-// Open returns a model over its datasets as they are now, by their ids. A dataset can be replaced by force, or while
-// the model is in the bin, so keys that saved has not seen checked are checked now. saved is nil for a draft.
-func (s *Service) Open(ctx context.Context, d Document, saved *content.Object, datasets map[string]content.Object) (Built, error) {
-	b, err := s.build(d, datasets)
-	if err == nil && saved == nil {
-		err = b.Source.Validate()
+// checkData tests the keys and the joins, and notes what will stay true of files.
+func (s *Service) checkData(ctx context.Context, b Built, draft content.Draft, saved *state) error {
+	if draft.Dependant && b.data[b.document.Tables[0].Dataset].Live != nil {
+		return nil // whoever changed the dataset may have no credentials, and the keys are watched anyway
 	}
-	if err != nil {
-		return b, err
+	if err := s.locate(ctx, draft.Actor, &b, func(_ content.Object, id string) (content.Object, error) { return draft.Further(id) }); err != nil {
+		return err
 	}
-	known := stateOf(saved)
-	for i, join := range b.Joins {
-		b.Joins[i].Complete = known.Complete[b.stampOf(join)]
+	if b.Database != nil {
+		found, _, err := b.findLiveRepeat(ctx)
+		return cmp.Or(err, b.refusal(found))
 	}
-	_, err = s.checkKeys(ctx, b, known.Unique)
-	return b, err
-}
-
-// Describe returns a saved model with no way to its rows.
-func Describe(object content.Object) (query.Source, error) {
-	d, err := Decode(object.Document)
-	if err != nil {
-		return query.Source{}, err
+	before, err := stateOf(draft.Previous), error(nil)
+	if saved.Unique, err = s.checkKeys(ctx, b, before.Unique); err == nil {
+		saved.Complete, err = b.findComplete(ctx, before.Complete)
 	}
-	data := map[string]dataset.Data{}
-	for id, columns := range stateOf(&object).Columns {
-		data[id] = dataset.Data{Columns: columns}
-	}
-	return d.Source(data)
-}
-
-func (s *Service) build(d Document, datasets map[string]content.Object) (b Built, err error) {
-	b = Built{document: d, datasets: datasets, data: map[string]dataset.Data{}}
-	for _, t := range d.Tables {
-		data, err := dataset.DataOf(datasets[t.Dataset])
-		if err != nil {
-			return b, fault.Prefix(err, "table %s", t.Name)
-		}
-		for i, part := range data.Parts {
-			data.Parts[i] = s.files.Path(part)
-		}
-		b.data[t.Dataset] = data
-	}
-	b.Source, err = d.Source(b.data)
-	return b, err
+	return err
 }
 
 // checkAuthor holds whoever writes a model to more than a reload of its data is held to.

@@ -10,7 +10,7 @@ import (
 )
 
 // findComplete says, by the stamp of each join, whether every row finds its match. It asks only what known does not say.
-func (s *Service) findComplete(ctx context.Context, b Built, known map[string]bool) (map[string]bool, error) {
+func (b Built) findComplete(ctx context.Context, known map[string]bool) (map[string]bool, error) {
 	found := map[string]bool{}
 	for _, join := range b.Joins {
 		stamp := b.stampOf(join)
@@ -22,7 +22,7 @@ func (s *Service) findComplete(ctx context.Context, b Built, known map[string]bo
 			Measures: query.Items("count(" + formula.QuoteName(join.From.Table) + ")"),
 			Filters:  query.Items(formula.QuoteName(join.To.Table) + "." + formula.QuoteName(join.To.Columns[0]) + " is null"),
 		}
-		rows, err := s.read(ctx, q, query.Source{Scope: b.Scope, Storage: b.Storage, Joins: []query.Join{join}})
+		rows, err := b.read(ctx, q, query.Source{Scope: b.Scope, Storage: b.Storage, Joins: []query.Join{join}})
 		if err != nil {
 			return nil, err
 		}

@@ -21,7 +21,7 @@ func (d Document) Source(data map[string]dataset.Data) (query.Source, error) {
 		Scope:   formula.Scope{Measures: d.Measures, Calendar: d.Calendar},
 		Storage: map[string]query.Storage{}, Policies: d.Policies, Hierarchies: d.Hierarchies,
 	}
-	if err := d.checkOutline(); err != nil {
+	if err := cmp.Or(d.checkOutline(), d.checkOnePlace(data)); err != nil {
 		return source, err
 	}
 	for _, t := range d.Tables {
@@ -78,7 +78,8 @@ func checkNames[T any](noun string, items []T, nameOf func(*T) *string) error {
 
 // describe passes over what is said of a column that has gone, so that a label alone never stops a reload.
 func (t Table) describe(data dataset.Data) (formula.Table, query.Storage, error) {
-	described, storage := formula.TableOf(t.Name, data.Columns), query.Storage{Parts: data.Parts, Open: t.Open}
+	described, storage := formula.TableOf(t.Name, data.Columns), storageOf(data)
+	storage.Open = t.Open
 	described.About = t.About
 	for _, field := range t.Fields {
 		switch i := table.ColumnIndex(data.Columns, field.Name); {

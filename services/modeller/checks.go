@@ -42,7 +42,7 @@ type verdict struct{ refusal error }
 // checkUnique tests a table's key, and the columns that a join is to lead to, just as saving will.
 func (e *Editor) checkUnique(ctx context.Context, t model.Table, target []string) error {
 	key := fmt.Sprintf("%q %q %q", e.Data(t).Parts, t.Key, target)
-	if earlier, known := e.service.repeats.GetIfPresent(key); known {
+	if earlier, known := e.service.repeats.GetIfPresent(key); known && e.Data(t).Live == nil {
 		return earlier.refusal
 	}
 	_, err := e.service.answers.OpenDraft(ctx, e.who, pair(t, t, target, target))

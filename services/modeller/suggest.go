@@ -75,7 +75,7 @@ func isUsed(joins []query.Join, from query.End) bool {
 
 // withKey gives a table that has no key the likeliest one that is unique, if there is one.
 func (e *Editor) withKey(ctx context.Context, t model.Table) (model.Table, error) {
-	if len(t.Key) > 0 || e.Data(t).Rows == 0 {
+	if len(t.Key) > 0 || e.Data(t).Rows == 0 && e.Data(t).Live == nil {
 		return t, nil
 	}
 	for _, key := range e.likelyKeys(t) {

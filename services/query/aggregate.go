@@ -10,7 +10,7 @@ import (
 )
 
 // The first stage reads the source. It defines two relations with the same columns, the dimensions, rolled and
-// the aggregates: _lines has every row of the result, and _totals at least the total rows.
+// the aggregates: lines has every row of the result, and totals at least the total rows.
 
 // branch is the aggregates that are worked out together, in one pass over their home's rows.
 type branch struct {
@@ -90,15 +90,15 @@ func (p *planner) findBranches(shown int) {
 
 func (p *planner) relations() []string {
 	if !p.Detail {
-		return []string{"_lines AS " + p.linedUp(append([]level{p.ordinary()}, p.levels...)).nested(), p.form("inline", "_totals", "(SELECT * FROM _lines)")}
+		return []string{p.lines + " AS " + p.linedUp(append([]level{p.ordinary()}, p.levels...)).nested(), p.form("inline", p.totals, "(SELECT * FROM "+p.lines+")")}
 	}
 	lines := p.detail()
 	if len(p.levels) == 0 {
-		return []string{"_lines AS " + lines.nested()}
+		return []string{p.lines + " AS " + lines.nested()}
 	}
 	totals := p.linedUp(p.levels)
-	all := p.union(p.detailSlots(), part{lines.derived(), lines.names()}, part{"_totals", totals.names()})
-	return []string{"_totals AS " + totals.nested(), p.form("inline", "_lines", all)}
+	all := p.union(p.detailSlots(), part{lines.derived(), lines.names()}, part{p.totals, totals.names()})
+	return []string{p.totals + " AS " + totals.nested(), p.form("inline", p.lines, all)}
 }
 
 // linedUp works out each branch apart, and puts their aggregates side by side on the dimensions.
@@ -152,14 +152,14 @@ func (p *planner) grouped(b branch, levels []level) (groups statement, hasEmptyT
 	if !p.needsDeduping(b, r.tree) {
 		groups = p.grouping(r.tree.rows(rows, conditions), levels, nil, once.names())
 		groups.columns = append(groups.columns, aggregates.columns...)
-		return groups, len(levels) == 1 || p.dialect.GroupingSets
+		return p.weighted(groups, b), len(levels) == 1 || p.dialect.GroupingSets
 	}
 	identity := rows.addAll(r.tree.identity(), "i")
 	distinct := p.grouping(r.tree.rows(rows, conditions), levels, identity, once.names())
 	groups = statement{columns: append(distinct.names(), aggregates.columns...), groupBy: strings.Join(distinct.names(), ", ")}
 	distinct.columns = append(distinct.columns, once.columns...)
 	groups.from = distinct.derived()
-	return groups, false
+	return p.weighted(groups, b), false
 }
 
 func (p *planner) needsDeduping(b branch, t *tree) bool {

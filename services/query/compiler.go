@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -24,6 +25,7 @@ type compiler struct {
 	args     []table.Value
 	places   map[typedValue]int
 	rankings []ranking
+	planners int
 	err      error
 }
 
@@ -98,13 +100,16 @@ func (c *compiler) literal(value table.Value, column table.Column) string {
 type Statement struct {
 	SQL  string
 	Args []table.Value
+	// Columns are what it gives.
+	Columns []table.Column
 }
 
 var mark = regexp.MustCompile("\x00[0-9]+\x00")
 
 // finish turns the marks that literal left into the dialect's own, and binds only the values that the SQL still has.
-func (c *compiler) finish(sql string) (s Statement) {
-	numbers := map[string]string{}
+// After the columns given, every statement has one of whole numbers.
+func (c *compiler) finish(sql string, columns []table.Column) Statement {
+	s, numbers := Statement{Columns: append(slices.Clip(columns), table.Column{Type: table.Integer})}, map[string]string{}
 	s.SQL = mark.ReplaceAllStringFunc(sql, func(found string) string {
 		place, _ := strconv.Atoi(strings.Trim(found, "\x00"))
 		switch {

@@ -1,6 +1,7 @@
 package query_test
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -12,6 +13,9 @@ import (
 	"almanac/services/engine"
 	"almanac/services/engine/duck"
 	"almanac/services/query"
+	"almanac/services/query/dialect"
+	"almanac/services/source"
+	"almanac/services/source/sourcetest"
 	"almanac/services/table"
 )
 
@@ -20,12 +24,15 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-// bench is a real engine with a folder for Parquet files.
+// bench is a real database: Almanac's engine with a folder for Parquet files, or one that is asked live.
 type bench struct {
 	*testing.T
 	engine *engine.Engine
 	dir    string
-	files  int
+	live   sourcetest.DB
+	// product is "" for the engine.
+	product source.Product
+	tables  int
 }
 
 func newBench(t *testing.T) *bench {
@@ -35,10 +42,19 @@ func newBench(t *testing.T) *bench {
 	return b
 }
 
-// store writes rows, given as cells between bars with nothing for null, and returns their files.
-func (b *bench) store(columns []table.Column, rows ...string) []string {
-	b.files++
-	path := filepath.Join(b.dir, fmt.Sprintf("%d.parquet", b.files))
+// onEachDatabase runs a test on the engine, and on each database that can be asked live.
+func onEachDatabase(t *testing.T, test func(b *bench)) {
+	t.Parallel()
+	t.Run("duckdb", func(t *testing.T) { test(newBench(t)) })
+	sourcetest.Each(t, func(t *testing.T, db sourcetest.DB) { test(&bench{T: t, live: db, product: db.Product}) })
+}
+
+// store writes rows, given as cells between bars with nothing for null.
+func (b *bench) store(columns []table.Column, rows ...string) query.Storage {
+	if b.tables++; b.product != "" {
+		return b.storeLive(columns, rows)
+	}
+	path := filepath.Join(b.dir, fmt.Sprintf("%d.parquet", b.tables))
 	var selects []string
 	for i, row := range append([]string{strings.Repeat("|", len(columns)-1)}, rows...) {
 		cells := strings.Split(row, "|")
@@ -50,36 +66,80 @@ func (b *bench) store(columns []table.Column, rows ...string) []string {
 	if err := b.engine.Exec(b.Context(), "COPY ("+strings.Join(selects, " UNION ALL ")+") TO "+engine.QuoteText(path)); err != nil {
 		b.Fatal(err)
 	}
-	return []string{path}
+	return query.Storage{Parts: []string{path}}
+}
+
+func (b *bench) storeLive(columns []table.Column, rows []string) query.Storage {
+	d, name := dialect.For(string(b.product)), fmt.Sprint("table_", b.tables)
+	var declared, tuples []string
+	for _, column := range columns {
+		declared = append(declared, d.Quote(column.Name)+" "+b.awkwardType(column))
+	}
+	for _, row := range rows {
+		cells := strings.Split(row, "|")
+		for i, cell := range cells {
+			if cells[i] = cmp.Or(cell, "NULL"); cell != "" && columns[i].Type != table.Boolean {
+				cells[i] = "CAST(" + engine.QuoteText(d.Bound(table.ValueOf(cell), columns[i].Type).String()) + " AS " + d.TypeOf(columns[i]) + ")"
+			}
+		}
+		tuples = append(tuples, "("+strings.Join(cells, ", ")+")")
+	}
+	if b.live.Exec(b, "CREATE TABLE "+name+" ("+strings.Join(declared, ", ")+")"); len(rows) > 0 {
+		b.live.Exec(b, "INSERT INTO "+name+" VALUES "+strings.Join(tuples, ", "))
+	}
+	return query.Storage{Relation: name}
+}
+
+// awkwardType is as narrow as a column can be, and for text has a collation that ignores case or sorts as people do.
+func (b *bench) awkwardType(column table.Column) string {
+	switch isMaria := b.product == source.MariaDB; {
+	case column.Type == table.Integer && column.Digits <= 4:
+		return "SMALLINT"
+	case column.Type == table.Integer && column.Digits <= engine.BigintDigits:
+		return "BIGINT"
+	case column.Type == table.Text && isMaria:
+		return "VARCHAR(50) CHARACTER SET latin1 COLLATE latin1_swedish_ci"
+	case column.Type == table.Text && b.product == source.Postgres:
+		return `TEXT COLLATE "und-x-icu"`
+	case isMaria && (column.Type == table.Boolean || column.Type == table.Decimal):
+		return engine.TypeOf(column)
+	}
+	return dialect.For(string(b.product)).TypeOf(column)
 }
 
 // source stores rows as the dataset "sale".
 func (b *bench) source(columns []table.Column, rows ...string) query.Source {
 	user := actor.Actor{Name: "analyst", Attributes: map[string][]string{"regions": {"North", "West"}, "sizes": {"3", "many"}}}
 	source := query.OfDataset("sale", columns, b.store(columns, rows...))
-	source.User, source.Today = user, time.Date(2026, 2, 1, 9, 0, 0, 0, time.UTC)
+	source.Product, source.User, source.Today = string(b.product), user, time.Date(2026, 2, 1, 9, 0, 0, 0, time.UTC)
 	return source
 }
 
 func (b *bench) rows(s query.Statement, plan query.Plan) ([]table.Row, error) {
-	rows, err := table.Collect(b.engine.Query(b.Context(), s.SQL, s.Args...))
+	var raw table.Rows
+	if b.product == "" {
+		raw = b.engine.Query(b.Context(), s.SQL, s.Args...)
+	} else {
+		raw = b.live.Query(b.Context(), s.SQL, s.Args, s.Columns)
+	}
+	rows, err := table.Collect(plan.Unpack(raw))
 	if err != nil {
 		return nil, fmt.Errorf("%w\n%s", err, s.SQL)
-	}
-	for i, row := range rows {
-		width := len(plan.Shape.Columns)
-		rows[i] = table.Row{Values: row.Values[:width], Rolled: int(row.Values[width].Float())}
 	}
 	return rows, nil
 }
 
-// ask returns the answer as cells between bars and rows between semicolons, or the error's text.
-func (b *bench) ask(source query.Source, question query.Question) string {
+func (b *bench) answer(source query.Source, question query.Question) ([]table.Row, error) {
 	plan, err := query.Compile(question, source)
 	if err != nil {
-		return err.Error()
+		return nil, err
 	}
-	rows, err := b.rows(plan.Statement, plan)
+	return b.rows(plan.Statement, plan)
+}
+
+// ask returns the answer as cells between bars and rows between semicolons, or the error's text.
+func (b *bench) ask(source query.Source, question query.Question) string {
+	rows, err := b.answer(source, question)
 	if err != nil {
 		return err.Error()
 	}

@@ -47,7 +47,7 @@ func (p *planner) total(dimensions []int) string {
 	if i < 0 {
 		i, p.levels = len(p.levels), append(p.levels, level{dimensions: dimensions, rolled: p.shape.Rolled(0, 0) + 1 + len(p.levels)})
 	}
-	join := fmt.Sprintf("\nLEFT JOIN _totals t%[1]d ON t%[1]d.rolled = %[2]d", i, p.levels[i].rolled)
+	join := fmt.Sprintf("\nLEFT JOIN %[3]s t%[1]d ON t%[1]d.rolled = %[2]d", i, p.levels[i].rolled, p.totals)
 	for _, d := range dimensions {
 		join += " AND " + p.form("same", fmt.Sprintf("t%d.d%d", i, d), name("r.d", d))
 	}

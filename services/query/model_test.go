@@ -19,7 +19,7 @@ func join(from, to string) query.Join {
 
 // shop has lines of orders of customers, and tags that several products share.
 func shop(b *bench) query.Source {
-	source := query.Source{Storage: map[string]query.Storage{}, Joins: []query.Join{
+	source := query.Source{Product: string(b.product), Storage: map[string]query.Storage{}, Joins: []query.Join{
 		join("line.order_id", "order.id"), join("line.product_id", "product.id"), join("order.customer_id", "customer.id"), join("tag.product_id", "product.id"),
 	}}
 	add := func(name, header string, rows ...string) {
@@ -28,7 +28,9 @@ func shop(b *bench) query.Source {
 			name, isText := strings.CutSuffix(column, "'")
 			columns = append(columns, table.Column{Name: name, Type: map[bool]table.Type{true: table.Text, false: table.Integer}[isText], Digits: 4})
 		}
-		source.Tables, source.Storage[name] = append(source.Tables, formula.TableOf(name, columns)), query.Storage{Parts: b.store(columns, rows...), Open: true}
+		storage := b.store(columns, rows...)
+		storage.Open = true
+		source.Tables, source.Storage[name] = append(source.Tables, formula.TableOf(name, columns)), storage
 	}
 	add("customer", "id' name' country'", "1|Acme|NO", "2|Bolt|SE", "x|Idle|SE")
 	add("order", "id customer_id freight", "1|1|10", "2|2|20", "3|9|40")
@@ -47,8 +49,9 @@ func shop(b *bench) query.Source {
 	return source
 }
 
-func TestModels(t *testing.T) {
-	b := newBench(t)
+func TestModels(t *testing.T) { onEachDatabase(t, checkModels) }
+
+func checkModels(b *bench) {
 	b.check(shop(b), []example{
 		{"country", "revenue; freight; count(customer)", "", "NO|110|10|1; SE|40|20|2; ||40|0; *|150|70|3"},
 		{"word", "revenue; freight", "", "cheap|50|30; outdoor|150|30; ||40; *|150|70"},

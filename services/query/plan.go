@@ -2,6 +2,7 @@ package query
 
 import (
 	"slices"
+	"strconv"
 
 	"almanac/services/fault"
 	"almanac/services/formula"
@@ -31,10 +32,12 @@ type Plan struct {
 type planner struct {
 	*compiler
 	*bound
-	*graph     // which both of those have
-	shape      table.Shape
-	aggregates []*formula.Expr
-	branches   []branch
+	*graph // which both of those have
+	// lines and totals name its two relations.
+	lines, totals string
+	shape         table.Shape
+	aggregates    []*formula.Expr
+	branches      []branch
 	// home is the table whose rows a detail query lists.
 	home string
 	// unshown are values of a source row that a detail query sorts by and does not show.
@@ -66,7 +69,7 @@ func (b *bound) compile(readable bool) (Plan, error) {
 	}
 	relations := with(append(c.rankedRelations(), own...))
 	return Plan{
-		Statement:  c.finish(relations + result.String()),
+		Statement:  c.finish(relations+result.String(), p.shape.Columns),
 		Shape:      p.shape,
 		Sortable:   mapped(b.shown(), sortable),
 		SortedBy:   p.sortedBy(),
@@ -90,11 +93,12 @@ func FirstRows(source Source, count int64) Plan {
 	}
 	result.columns, shape.Dimensions = append(result.columns, "0"), len(shape.Columns)
 	result = t.rows(result, nil)
-	return Plan{Statement: c.finish(result.String()), Shape: shape, compiler: c, result: result}
+	return Plan{Statement: c.finish(result.String(), shape.Columns), Shape: shape, compiler: c, result: result}
 }
 
 func newPlanner(c *compiler, b *bound) *planner {
 	p := &planner{compiler: c, bound: b, graph: c.graph, depth: b.Groups}
+	p.lines, p.totals, c.planners = name("_lines", c.planners), name("_totals", c.planners), c.planners+1
 	p.shape = table.Shape{
 		Columns: b.columns, Dimensions: len(b.dimensions), Groups: b.Groups, Across: b.Across, Totals: b.Totals,
 		Cut: b.Limit != nil || len(b.having) > 0,
@@ -160,7 +164,7 @@ func (p Plan) Count() Statement {
 	if p.Shape.Dimensions > 0 && p.QuickHead {
 		p.result.orderBy = nil
 	}
-	return p.compiler.finish(p.relations + "SELECT count(*) FROM " + p.result.derived())
+	return p.compiler.finish(p.relations+"SELECT count(*) FROM "+p.result.derived(), nil)
 }
 
 // Head returns a statement for the first rows only, totals counted.
@@ -168,5 +172,21 @@ func (p Plan) Head(rows int) Statement {
 	if p.result.limit == nil || *p.result.limit > int64(rows) {
 		p.result.limit = new(int64(rows))
 	}
-	return p.compiler.finish(p.relations + p.result.String())
+	return p.compiler.finish(p.relations+p.result.String(), p.Shape.Columns)
+}
+
+// Unpack turns the rows that the plan's Statement or Head gives into those of its Shape.
+func (p Plan) Unpack(raw table.Rows) table.Rows {
+	width := len(p.Shape.Columns)
+	return func(yield func(table.Row, error) bool) {
+		for row, err := range raw {
+			if err == nil {
+				row.Rolled, err = strconv.Atoi(row.Values[width].String())
+				row.Values = row.Values[:width]
+			}
+			if !yield(row, err) || err != nil {
+				return
+			}
+		}
+	}
 }

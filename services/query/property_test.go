@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"almanac/services/query"
+	"almanac/services/source"
 	"almanac/services/table"
 )
 
@@ -24,21 +25,25 @@ var onceFailed = []uint64{1031, 1044, 1629}
 
 // eachModel calls check with random models, half of them with policies, and the reader's view of each.
 func eachModel(t *testing.T, count uint64, check func(b *bench, d dice, w world, source query.Source)) {
-	t.Parallel()
-	b, seeds := newBench(t), slices.Clone(onceFailed)
-	for i := range count * *rounds {
-		seeds = append(seeds, *firstSeed+i)
-	}
-	for _, seed := range seeds {
-		d := roll(seed)
-		w := d.world(1 + int(seed%6))
-		if d.oneIn(2) {
-			d.restrict(&w)
+	onEachDatabase(t, func(b *bench) {
+		seeds, count := slices.Clone(onceFailed), count**rounds
+		if b.product == source.Trino { // which takes a tenth of a second for anything
+			seeds, count = nil, count/3
 		}
-		if check(b, d, w, b.model(w)); t.Failed() {
-			t.Fatalf("with -seed %d: joins %v", seed, w.joins)
+		for i := range count {
+			seeds = append(seeds, *firstSeed+i)
 		}
-	}
+		for _, seed := range seeds {
+			d := roll(seed)
+			w := d.world(1 + int(seed%6))
+			if d.oneIn(2) {
+				d.restrict(&w)
+			}
+			if check(b, d, w, b.model(w)); b.Failed() {
+				b.Fatalf("with -seed %d: joins %v", seed, w.joins)
+			}
+		}
+	})
 }
 
 func sameValue(value table.Value, want any) bool {
@@ -57,7 +62,7 @@ func TestRandomQuestionsAgreeWithTheReference(t *testing.T) {
 			want, refusal := seen.answer(q)
 			plan, err := query.Compile(q.written(), source)
 			if asked++; (err == nil) != (refusal == nil) {
-				t.Errorf("%+v: got %v, want %v", q.written(), err, refusal)
+				b.Errorf("%+v: got %v, want %v", q.written(), err, refusal)
 				return
 			} else if err != nil {
 				continue
@@ -75,7 +80,7 @@ func TestRandomQuestionsAgreeWithTheReference(t *testing.T) {
 				}
 				return slices.EqualFunc(got.Values, want.values, sameValue)
 			}) {
-				t.Errorf("%+v\n%s\n got %v, %v\nwant %v", q.written(), plan.Readable(), got, err, want)
+				b.Errorf("%+v\n%s\n got %v, %v\nwant %v", q.written(), plan.Readable(), got, err, want)
 				return
 			}
 		}
@@ -123,7 +128,7 @@ func TestAddingAMeasureNeverChangesAnother(t *testing.T) {
 			together, ok := b.cells(source, q.written())
 			for row, want := range alone {
 				if got, has := together[row]; ok && (!has || got.IsNull() != want.IsNull() || math.Abs(got.Float()-want.Float()) > 1e-9) {
-					t.Errorf("%+v: at %s, %v became %v", q.written(), row, want, got)
+					b.Errorf("%+v: at %s, %v became %v", q.written(), row, want, got)
 				}
 			}
 		}
@@ -150,7 +155,7 @@ func TestAFilterAndItsOppositeAddUp(t *testing.T) {
 			}
 			for row, left := range whole {
 				if ok && left.Float() != 0 {
-					t.Errorf("%+v: at %s, %s and its opposite leave %v", q.written(), row, filter.text, left)
+					b.Errorf("%+v: at %s, %s and its opposite leave %v", q.written(), row, filter.text, left)
 				}
 			}
 		}
@@ -208,7 +213,7 @@ func TestHiddenRowsNeverChangeAnAnswer(t *testing.T) {
 				question.Dimensions[0].Formula = fmt.Sprintf("top(%s.kind, 1, count(%s))", name, pick(d, w.names()...))
 			}
 			if want, got := b.ask(before, question), b.ask(after, question); got != want {
-				t.Errorf("%+v\n got %s\nwant %s", question, got, want)
+				b.Errorf("%+v\n got %s\nwant %s", question, got, want)
 			}
 		}
 	})
@@ -232,14 +237,14 @@ func TestTheRowsBehindANumberAddUpToIt(t *testing.T) {
 			}
 			rows, err := b.rows(plan.Statement, plan)
 			if err != nil {
-				t.Fatal(err)
+				b.Fatal(err)
 			}
 			question.Behind = &query.Behind{Row: pick(d, rows...)}
 			if plan, err = query.Compile(question, source); err == nil {
 				rows, err = b.rows(plan.Statement, plan)
 			}
 			if err != nil {
-				t.Fatalf("%+v: %v", question, err)
+				b.Fatalf("%+v: %v", question, err)
 			}
 			last := func(row table.Row) float64 { return row.Values[len(row.Values)-1].Float() }
 			listed := 0.0
@@ -247,7 +252,7 @@ func TestTheRowsBehindANumberAddUpToIt(t *testing.T) {
 				listed += last(row)
 			}
 			if want := last(question.Behind.Row); listed != want || last(rows[len(rows)-1]) != want {
-				t.Errorf("%+v: behind %v are %v", question, question.Behind.Row, rows)
+				b.Errorf("%+v: behind %v are %v", question, question.Behind.Row, rows)
 			}
 		}
 	})
@@ -264,7 +269,7 @@ func TestAReadersOrderNeverChangesWhichRowsALimitKeeps(t *testing.T) {
 				continue
 			}
 			if sorted := strings.Split(b.ask(source, question), "; "); !slices.Equal(slices.Sorted(slices.Values(saved)), slices.Sorted(slices.Values(sorted))) {
-				t.Errorf("%+v\n got %q\nwant %q", question, sorted, saved)
+				b.Errorf("%+v\n got %q\nwant %q", question, sorted, saved)
 			}
 		}
 	})

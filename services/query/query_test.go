@@ -26,8 +26,9 @@ func sales(b *bench) query.Source {
 	)
 }
 
-func TestFormulasOfOneRow(t *testing.T) {
-	b := newBench(t)
+func TestFormulasOfOneRow(t *testing.T) { onEachDatabase(t, checkFormulasOfOneRow) }
+
+func checkFormulasOfOneRow(b *bench) {
 	source := sales(b)
 	for text, want := range map[string]string{
 		`Units Sold`:                                         "3; 999999999999999999; 0; ",
@@ -112,13 +113,14 @@ func TestFormulasOfOneRow(t *testing.T) {
 			},
 		}
 		if got := b.ask(source, question); got != want {
-			t.Errorf("%s\n got %s\nwant %s", text, got, want)
+			b.Errorf("%s\n got %s\nwant %s", text, got, want)
 		}
 	}
 }
 
-func TestAggregates(t *testing.T) {
-	b := newBench(t)
+func TestAggregates(t *testing.T) { onEachDatabase(t, checkAggregates) }
+
+func checkAggregates(b *bench) {
 	source := sales(b)
 	for text, want := range map[string]string{
 		`sum(price)`:                      "10000000000000000.34",
@@ -140,13 +142,14 @@ func TestAggregates(t *testing.T) {
 		`7`:                                                  "7",
 	} {
 		if got := b.ask(source, query.Question{Query: query.Query{Measures: query.Items(text), Totals: true}}); got != want {
-			t.Errorf("%s is %s, want %s", text, got, want)
+			b.Errorf("%s is %s, want %s", text, got, want)
 		}
 	}
 }
 
-func TestSelections(t *testing.T) {
-	b := newBench(t)
+func TestSelections(t *testing.T) { onEachDatabase(t, checkSelections) }
+
+func checkSelections(b *bench) {
 	source := sales(b)
 	for _, c := range []struct {
 		field  string
@@ -170,7 +173,7 @@ func TestSelections(t *testing.T) {
 	} {
 		question := query.Question{Query: query.Query{Dimensions: query.Items("id")}, Selections: []query.Selection{{Name: "p", Field: c.field, Values: c.values}}}
 		if got := b.ask(source, question); got != c.want {
-			t.Errorf("%s in %q: got %s, want %s", c.field, c.values, got, c.want)
+			b.Errorf("%s in %q: got %s, want %s", c.field, c.values, got, c.want)
 		}
 	}
 }

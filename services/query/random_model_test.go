@@ -103,7 +103,7 @@ func (d dice) restrict(w *world) {
 
 // model stores a world, and describes it to the planner. Tables have a key of one column, of two, or none.
 func (b *bench) model(w world) query.Source {
-	source := query.Source{Storage: map[string]query.Storage{}}
+	source := query.Source{Product: string(b.product), Storage: map[string]query.Storage{}}
 	source.User = reader
 	for i, name := range w.names() {
 		var lines []string
@@ -115,9 +115,9 @@ func (b *bench) model(w world) query.Source {
 			lines = append(lines, strings.Join(cells, "|"))
 		}
 		source.Tables = append(source.Tables, formula.TableOf(name, modelColumns))
-		source.Storage[name] = query.Storage{
-			Parts: b.store(modelColumns, lines...), Open: w.tables[name].open, Key: [][]string{{"id"}, nil, {"kind", "id"}}[(i+len(w.joins))%3],
-		}
+		storage := b.store(modelColumns, lines...)
+		storage.Open, storage.Key = w.tables[name].open, [][]string{{"id"}, nil, {"kind", "id"}}[(i+len(w.joins))%3]
+		source.Storage[name] = storage
 	}
 	for _, join := range w.joins {
 		source.Joins = append(source.Joins, query.Join{

@@ -41,7 +41,7 @@ func (p *planner) result() statement {
 	choosing := termsOf(p.keys)
 	result.orderBy = termsOf(shownKeys)
 	lines.where = p.kept()
-	lines.from = "_lines r" + strings.Join(p.totalJoins, "")
+	lines.from = p.lines + " r" + strings.Join(p.totalJoins, "")
 	result.from = lines.derived()
 	hasTotals := len(p.shownLevels()) > 1
 	if p.Limit != nil && (rearranged || hasTotals || p.Across > 0) {
@@ -74,7 +74,7 @@ func (p *planner) limited(lines string, choosing []string, lineKeys int) string 
 		return totals.derived()
 	}
 	if p.Across > 0 {
-		line := fmt.Sprintf("dense_rank() OVER (PARTITION BY rolled = 0 %s)", orderBy(choosing[:lineKeys]))
+		line := fmt.Sprintf("dense_rank() OVER (PARTITION BY rolled = 0 %s)", orderBy(append([]string{"rolled = 0"}, choosing[:lineKeys]...))) // MariaDB needs one
 		return keeping(lines, "within_limit", fmt.Sprintf("(rolled > 0 OR %s <= %d)", line, *p.Limit))
 	}
 	ordinary := statement{columns: []string{"*"}, from: lines, where: "rolled = 0", orderBy: choosing, limit: p.Limit}

@@ -73,9 +73,9 @@ type Hierarchy struct {
 }
 
 // OfDataset returns the source that is one dataset.
-func OfDataset(name string, columns []table.Column, parts []string) Source {
+func OfDataset(name string, columns []table.Column, storage Storage) Source {
 	return Source{
 		Scope:   formula.Scope{Tables: []formula.Table{formula.TableOf(name, columns)}},
-		Storage: map[string]Storage{name: {Parts: parts}},
+		Storage: map[string]Storage{name: storage},
 	}
 }

@@ -37,8 +37,9 @@ func dated(b *bench) query.Source {
 		"2025-01-20|a|1", "2025-02-01|b|2", "2025-02-20|a|4", "2025-11-30|a|8", "2026-01-19|a|16", "2026-01-31|a|32", "2026-02-01|a|64", "|a|128")
 }
 
-func TestEarlierPeriods(t *testing.T) {
-	b := newBench(t)
+func TestEarlierPeriods(t *testing.T) { onEachDatabase(t, checkEarlierPeriods) }
+
+func checkEarlierPeriods(b *bench) {
 	b.check(dated(b), []example{
 		{"year(day)", "sum(n); previous(sum(n))", "", "2025|15|; 2026|112|15; |128|; *|255|15"},
 		{"period(day, 'month')", "sum(n); previous(sum(n))", "day >= '2025-11-01'",
@@ -61,24 +62,32 @@ func TestEarlierPeriods(t *testing.T) {
 }
 
 func TestATableOfDatesFollowsAnEarlierPeriod(t *testing.T) {
-	b := newBench(t)
+	onEachDatabase(t, checkATableOfDatesFollowsAnEarlierPeriod)
+}
+
+func checkATableOfDatesFollowsAnEarlierPeriod(b *bench) {
 	source := dated(b)
 	columns := []table.Column{{Name: "date", Type: table.Date}, {Name: "season", Type: table.Text}}
 	source.Tables = append(source.Tables, formula.TableOf("calendar", columns))
-	source.Storage["calendar"] = query.Storage{Parts: b.store(columns, "2025-01-20|old", "2025-02-01|old", "2026-01-20|new", "2026-02-01|new")}
+	source.Storage["calendar"] = b.store(columns, "2025-01-20|old", "2025-02-01|old", "2026-01-20|new", "2026-02-01|new")
 	source.Joins = []query.Join{{From: query.End{Table: "sale", Columns: []string{"day"}}, To: query.End{Table: "calendar", Columns: []string{"date"}}}}
 	b.check(source, []example{{"season", "sum(n); last_year(sum(n))", "season = 'new'", "new|64|3; *|64|3"}})
 }
 
 func TestAnEarlierPeriodKeepsWhatIsTrueOfItsRows(t *testing.T) {
-	b := newBench(t)
+	onEachDatabase(t, checkWhatAnEarlierPeriodKeeps)
+}
+
+func checkWhatAnEarlierPeriodKeeps(b *bench) {
 	day, number := table.Column{Name: "day", Type: table.Date}, table.Column{Name: "n", Type: table.Integer, Digits: 3}
 	shop := table.Column{Name: "shop", Type: table.Text}
 	// The first and the third are Fridays.
 	source := b.source([]table.Column{day, {Name: "shipped", Type: table.Date}, shop, number},
 		"2025-01-10|2025-01-20|a|1", "2025-01-11|2025-01-11|a|2", "2026-01-09|2026-01-20|a|4", "2026-01-10|2026-01-10|a|8")
 	add := func(name string, on []string, columns []table.Column, rows ...string) {
-		source.Tables, source.Storage[name] = append(source.Tables, formula.TableOf(name, columns)), query.Storage{Parts: b.store(columns, rows...), Open: true}
+		storage := b.store(columns, rows...)
+		storage.Open = true
+		source.Tables, source.Storage[name] = append(source.Tables, formula.TableOf(name, columns)), storage
 		source.Joins = append(source.Joins, query.Join{From: query.End{Table: "sale", Columns: on}, To: query.End{Table: name, Columns: on}})
 	}
 	add("rate", []string{"day"}, []table.Column{day, number}, "2025-01-10|10", "2025-01-11|20", "2026-01-09|30", "2026-01-10|40")
@@ -99,7 +108,7 @@ func TestAnEarlierPeriodKeepsWhatIsTrueOfItsRows(t *testing.T) {
 	behind := asking(year, "last_year(euros)", "")
 	behind.Behind = &query.Behind{Row: table.Row{Values: []table.Value{table.ValueOf("2026")}}, Columns: query.Items("rate.n")}
 	if got := b.ask(source, behind); got != "10|10; 20|40; *|50" {
-		t.Errorf("the rows behind are %s", got)
+		b.Errorf("the rows behind are %s", got)
 	}
 
 	source.User.Groups = []string{"Staff"}
@@ -110,8 +119,9 @@ func TestAnEarlierPeriodKeepsWhatIsTrueOfItsRows(t *testing.T) {
 	})
 }
 
-func TestCalendars(t *testing.T) {
-	b := newBench(t)
+func TestCalendars(t *testing.T) { onEachDatabase(t, checkCalendars) }
+
+func checkCalendars(b *bench) {
 	source := b.source([]table.Column{{Name: "at", Type: table.Instant}}, "2025-03-31T22:30:00Z", "2026-02-01T03:00:00Z")
 	source.Calendar = formula.Calendar{WeekStart: "sunday", Zone: "Europe/Oslo", FiscalYearStart: 4}
 	for text, want := range map[string]string{
@@ -129,14 +139,15 @@ func TestCalendars(t *testing.T) {
 		"coalesce(at, timestamp '2020-01-01 00:00')": "2025-04-01T00:30:00; 2026-02-01T04:00:00",
 	} {
 		if got := b.ask(source, query.Question{Query: query.Query{Dimensions: query.Items(text)}}); got != want {
-			t.Errorf("%s\n got %s\nwant %s", text, got, want)
+			b.Errorf("%s\n got %s\nwant %s", text, got, want)
 		}
 	}
 	b.check(source, []example{{"period(at, 'month')", "previous(count())", "year(at) = 2025", "2025-05-01|1; *|1"}})
 }
 
-func TestTopValuesAndTheOthers(t *testing.T) {
-	b := newBench(t)
+func TestTopValuesAndTheOthers(t *testing.T) { onEachDatabase(t, checkTopValuesAndTheOthers) }
+
+func checkTopValuesAndTheOthers(b *bench) {
 	source := b.source([]table.Column{{Name: "shop", Type: table.Text}, {Name: "buyer", Type: table.Integer, Digits: 1}, {Name: "n", Type: table.Integer, Digits: 2}},
 		"a|1|1", "b|1|5", "b|2|1", "|1|7", "c|1|3", "d|1|4", "d|2|1")
 	b.check(source, []example{
@@ -150,20 +161,23 @@ func TestTopValuesAndTheOthers(t *testing.T) {
 	sorted := asking("top(shop, 2, sum(n))", "sum(n)", "")
 	sorted.Sort = query.Items("sum(n) desc")
 	if got := b.ask(source, sorted); got != "|7; b|6; All others|9; *|22" {
-		t.Errorf("the others did not stay last: %s", got)
+		b.Errorf("the others did not stay last: %s", got)
 	}
 	drilled := asking("top(shop, 1, sum(n))", "sum(n)", "")
 	drilled.Matches = [][]query.Match{{{Field: "top(shop, 2, sum(n))", Value: table.ValueOf(formula.Others)}}}
 	if got := b.ask(source, drilled); got != "d|5; All others|4; *|9" {
-		t.Errorf("the top of the others is %s", got)
+		b.Errorf("the top of the others is %s", got)
 	}
 }
 
 func TestTheRowsBehindAnEarlierPeriodAreItsOwn(t *testing.T) {
-	b := newBench(t)
+	onEachDatabase(t, checkTheRowsBehindAnEarlierPeriodAreItsOwn)
+}
+
+func checkTheRowsBehindAnEarlierPeriodAreItsOwn(b *bench) {
 	question := asking("period(day, 'month')", "previous(sum(n))", "")
 	question.Behind = &query.Behind{Row: table.Row{Values: []table.Value{table.ValueOf("2026-02-01")}}}
 	if got := b.ask(dated(b), question); got != "2026-01-19|a|16|16; 2026-01-31|a|32|32; ***|||48" {
-		t.Errorf("got %s", got)
+		b.Errorf("got %s", got)
 	}
 }

@@ -13,7 +13,8 @@ import (
 type ranking struct {
 	top     *formula.Expr
 	filters int
-	sql     string
+	// relations define it, and what it reads. MariaDB lets no WITH inside another see the outer one.
+	relations []string
 }
 
 // ranking returns the name of the relation for a top(), under the filters of a question.
@@ -23,18 +24,20 @@ func (c *compiler) ranking(top *formula.Expr, under *bound) string {
 		ranked := &bound{graph: under.graph, dimensions: top.Args[:1], measures: top.By, where: under.where, ranked: len(under.where)}
 		ranked.order, ranked.Limit = []sortKey{{top.By[0], true}}, new(int64(top.Args[1].Value.Float()))
 		ranked.own = ranked.order
-		relations, result := newPlanner(c, ranked).write()
+		relations, result := newPlanner(c, ranked).write() // which may add rankings that this one needs
 		place := "row_number() OVER (" + orderBy(mapped(orderKeys{{"m0", true}, {"d0", false}}, c.term)) + ") AS place"
-		sql := statement{columns: []string{"d0", place}, from: derived("(" + with(relations) + result.String() + ")")}.nested()
-		i, c.rankings = len(c.rankings), append(c.rankings, ranking{top, len(under.where), sql})
+		sql := statement{columns: []string{"d0", place}, from: result.derived()}.nested()
+		i = len(c.rankings)
+		// It is worked out once, or a tie of floats might fall two ways.
+		c.rankings = append(c.rankings, ranking{top, len(under.where), append(relations, c.form("shared", name("_top", i), sql))})
 	}
 	return name("_top", i)
 }
 
-// rankedRelations defines the rankings. Each is worked out once, or a tie of floats might fall two ways.
+// rankedRelations defines the rankings.
 func (c *compiler) rankedRelations() (relations []string) {
-	for i, r := range c.rankings {
-		relations = append(relations, c.form("shared", name("_top", i), r.sql))
+	for _, r := range c.rankings {
+		relations = append(relations, r.relations...)
 	}
 	return relations
 }

@@ -1,6 +1,7 @@
 package query
 
 import (
+	"cmp"
 	"fmt"
 
 	"almanac/services/formula"
@@ -25,17 +26,41 @@ func (c *compiler) aggregate(e *formula.Expr, argument string) string {
 	case "stddev":
 		return "stddev_samp(" + c.cast(argument, floatColumn) + ")"
 	case "median", "percentile":
-		fraction := "0.5"
-		if e.Op == "percentile" {
-			fraction = e.Args[1].Value.String() // a checked number
+		if c.needsWeights(e) {
+			return fmt.Sprintf("(sum(%s * %s_weight) / 1e%d)", c.inWholeUnits(argument, of.Scale), argument, of.Scale)
 		}
-		if !c.dialect.Has("percentile") {
-			c.refuse(e.Op)
-		}
-		return fmt.Sprintf("(%s / 1e%d)", c.form("percentile", c.inWholeUnits(argument, of.Scale), fraction), of.Scale)
+		return fmt.Sprintf("(%s / 1e%d)", c.form("percentile", c.inWholeUnits(argument, of.Scale), fractionOf(e)), of.Scale)
 	default:
 		return c.extreme(e.Op, argument, of.Type)
 	}
+}
+
+func fractionOf(percentile *formula.Expr) string {
+	if percentile.Op == "median" {
+		return "0.5"
+	}
+	return percentile.Args[1].Value.String() // a checked number
+}
+
+func (c *compiler) needsWeights(aggregate *formula.Expr) bool {
+	return (aggregate.Op == "median" || aggregate.Op == "percentile") && !c.dialect.Has("percentile")
+}
+
+// weighted gives each value its part in a percentile, for a database that has no such aggregate: the two nearest to
+// the place share a weight of 1.
+func (p *planner) weighted(groups statement, b branch) statement {
+	rows, partition := statement{columns: []string{"t.*"}, from: groups.from}, cmp.Or(groups.groupBy, "NULL")
+	for _, i := range b.aggregates {
+		if e := p.aggregates[i]; p.needsWeights(e) {
+			rows.columns = append(rows.columns, fmt.Sprintf(
+				"greatest(0e0, 1 - abs(row_number() OVER (PARTITION BY %[1]s ORDER BY %[2]s) - 1e0 - %[3]se0 * (count(%[4]s) OVER (PARTITION BY %[1]s) - 1))) AS %[4]s_weight",
+				partition, p.term(orderKey{sql: name("x", i)}), fractionOf(e), name("x", i)))
+		}
+	}
+	if len(rows.columns) > 1 {
+		groups.from = rows.derived()
+	}
+	return groups
 }
 
 // extreme writes min or max. The max of a group that has one value is also how that value is carried through it.

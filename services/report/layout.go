@@ -33,7 +33,7 @@ type Layout struct {
 	Dropped []Setting `json:"dropped,omitempty"`
 	// Edition is that of the source.
 	Edition string `json:"edition"`
-	// Permission is that of the run's user when it began, if its source is a model.
+	// Permission is that of the run's user when it began, if its source is a model or is live.
 	Permission *string `json:"permission,omitempty"`
 }
 

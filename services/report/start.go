@@ -89,6 +89,9 @@ func (s *Service) start(ctx context.Context, who actor.Actor, object content.Obj
 		if layout.Parts[i], asked[i], err = report.plan(block, order, target); err != nil {
 			return Run{}, report.inBlock(i, err)
 		}
+		if asked[i] != nil && asked[i].AsOf.Before(layout.DataAsOf) { // it was cached
+			layout.DataAsOf = asked[i].AsOf
+		}
 	}
 	input, err := json.Marshal(layout)
 	if err != nil {
@@ -116,7 +119,7 @@ func (s *Service) frame(ctx context.Context, who actor.Actor, object content.Obj
 	if len(request.Drill) > 0 {
 		layout.Description = ""
 	}
-	if report.source.Object.Kind == model.Kind {
+	if report.source.Object.Kind == model.Kind || report.source.IsLive() {
 		permission, err := report.source.Permission()
 		if layout.Permission = &permission; err != nil {
 			return Layout{}, fault.New(fault.Invalid, "%w", err)

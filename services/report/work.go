@@ -44,7 +44,7 @@ func (s *Service) work(parts []Part, asked []*answers.Answer, way drilling) runs
 		heads := early{}
 		for _, i := range missing {
 			var err error
-			if part := parts[i]; asked[i].QuickHead && part.Chart.Chart == "" && len(part.forms()) == 0 {
+			if part := parts[i]; asked[i].HasQuickStart() && part.Chart.Chart == "" && len(part.forms()) == 0 {
 				err = heads.begin(ctx, i, asked[i])
 			} else {
 				err = s.store(ctx, part, asked[i])

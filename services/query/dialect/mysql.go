@@ -28,6 +28,7 @@ func ofMySQLFamily(title, collation string, maxScale int) *Dialect {
 			"nearly whole": "(round({0}) * 1e0)", // or it and all that is made from it keep a fixed number of places
 
 			"exact":       "(CONVERT({0} USING utf8mb4) COLLATE " + collation + ")",
+			"lower":       "lower(replace({0}, 'ẞ', 'ß'))",
 			"length":      "char_length({0})",
 			"trim":        "regexp_replace({0}, concat('^[', {1}, ']+|[', {1}, ']+$'), '')",
 			"position":    "locate({1}, {0})",
@@ -89,16 +90,25 @@ func mySQLOffset(zone, moment string, onWallClock bool) string {
 	place, _ := time.LoadLocation(zone) // the model has checked it
 	at := time.Date(1, 1, 2, 0, 0, 0, 0, time.UTC).In(place)
 	_, offset := at.Zone()
-	changes, offsets := "", fmt.Sprint(offset)
-	for _, at = at.ZoneBounds(); !at.IsZero() && at.Year() < lastYear; _, at = at.Add(time.Hour).ZoneBounds() {
-		change := at.Unix()
-		if _, offset = at.Zone(); onWallClock {
-			change += int64(offset)
+	changes, offsets := []byte{}, fmt.Append(nil, offset)
+	for at.Year() < lastYear {
+		_, end := at.ZoneBounds()
+		if end.IsZero() {
+			break
+		} else if !end.After(at) { // as on the last day of a leap year, where a zone goes by rules
+			end = at.Add(24 * time.Hour)
 		}
-		changes, offsets = fmt.Sprint(changes, ",", change), fmt.Sprint(offsets, ",", offset)
+		at = end
+		if _, next := at.Zone(); next != offset {
+			change := at.Unix()
+			if offset = next; onWallClock {
+				change += int64(offset)
+			}
+			changes, offsets = fmt.Append(changes, ",", change), fmt.Append(offsets, ",", offset)
+		}
 	}
-	if changes == "" {
-		return "(" + offsets + ")"
+	if len(changes) == 0 {
+		return "(" + string(offsets) + ")"
 	}
 	return fmt.Sprintf("CAST(elt(1 + interval(to_seconds(%s) - to_seconds('1970-01-01')%s), %s) AS SIGNED)", moment, changes, offsets)
 }

@@ -19,6 +19,7 @@ import (
 	"almanac/services/render"
 	"almanac/services/report"
 	"almanac/services/runs"
+	"almanac/services/source"
 	"almanac/services/store/storetest"
 )
 
@@ -41,9 +42,12 @@ func New(t *testing.T, files map[string]string) Stack {
 	runner, err := runs.New(t.Context(), stores.DB, "test", 4)
 	s.Must(err)
 	t.Cleanup(runner.Close)
-	models := model.New(stores.Files, duck)
+	sources := source.New(source.Config{SecretKey: []byte("a key for tests")})
+	t.Cleanup(sources.Close)
+	s.Library.Register(source.Kind, sources)
+	models := model.New(s.Library, stores.Files, duck, sources)
 	s.Library.Register(model.Kind, models)
-	s.Answers = answers.New(s.Library, models, stores.Files, duck, shelf)
+	s.Answers = answers.New(s.Library, models, shelf)
 	pictures := picture.New(s.Library, stores.Files)
 	s.Library.Register(picture.Kind, pictures)
 	s.Reports = report.New(s.Library, s.Answers, runner, pictures, render.NewFonts(nil))
