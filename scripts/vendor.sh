@@ -10,7 +10,7 @@ chart-no-axes-combined chart-pie chart-scatter check chevron-down chevron-left c
 chevrons-right circle-alert circle-check circle-user clock code columns-3 copy database download ellipsis eye eye-off
 file file-braces file-spreadsheet file-text file-up folder folder-input folder-lock folder-open folder-plus funnel
 gauge grid-3x3 group hash history house image info key-round layers link list list-tree loader-circle lock log-out menu
-network palette pencil pilcrow plus printer redo-2 refresh-cw rotate-ccw save search search-x settings sheet shield
+network palette pencil pilcrow plug plus printer redo-2 refresh-cw rotate-ccw save search search-x settings sheet shield
 sigma sliders-horizontal sparkles square-function star table table-2 tag toggle-left trash-2 triangle-alert type
 undo-2 upload user users x
 "

@@ -16,6 +16,7 @@ import (
 
 	"almanac/handlers"
 	"almanac/handlers/api"
+	"almanac/handlers/portal/connections"
 	"almanac/handlers/portal/data"
 	"almanac/handlers/portal/images"
 	"almanac/handlers/portal/library"
@@ -30,6 +31,7 @@ import (
 	"almanac/services/dataset"
 	"almanac/services/engine"
 	"almanac/services/identity"
+	"almanac/services/intake"
 	"almanac/services/model"
 	"almanac/services/modeller"
 	"almanac/services/picture"
@@ -114,15 +116,18 @@ func (c *ServeCmd) newHandler(n *node, s stores, publicURL *url.URL) (http.Handl
 	drafts := modeller.New(n.library, n.answers, s.Shared)
 	modelPages := modelling.Handlers{Library: n.library, People: n.people, Answers: n.answers, Modeller: drafts}
 	dataPages := data.Handlers{Modeller: drafts, Datasets: n.datasets, Library: n.library, Answers: n.answers}
+	intakes := &intake.Service{Library: n.library, Sources: n.sources, Runs: n.runs, Modeller: drafts, Shared: s.Shared}
+	connectionPages := connections.Handlers{Library: n.library, People: n.people, Sources: n.sources, Intakes: intakes}
 	imagePages := images.Handlers{Library: n.library, Pictures: n.pictures}
 	viewerPages := viewer.Handlers{Library: n.library, Reports: n.reports}
 	studioPages := studio.Handlers{Library: n.library, Answers: n.answers, Reports: n.reports}
 	libraryPages := library.Handlers{Library: n.library, People: n.people, Pages: map[string]web.ObjectHandler{
 		dataset.Kind: dataPages.Page, model.Kind: modelPages.Page, report.Kind: viewerPages.Page, picture.Kind: imagePages.Page,
+		source.Kind: connectionPages.Page,
 	}}
 	return handlers.Site{
 		Guard: guard, Auth: auth, Check: s.check, Public: peoplePages.PublicRoutes,
-		Portal: []func(chi.Router){peoplePages.Routes, libraryPages.Routes, dataPages.Routes, modelPages.Routes, viewerPages.Routes, imagePages.Routes, studioPages.Routes},
+		Portal: []func(chi.Router){peoplePages.Routes, libraryPages.Routes, dataPages.Routes, modelPages.Routes, viewerPages.Routes, imagePages.Routes, connectionPages.Routes, studioPages.Routes},
 		API:    api.Handlers{Identity: n.people, Library: n.library, Answers: n.answers, Reports: n.reports, Runs: n.runs, Queue: n.queue},
 	}.Router(), nil
 }

@@ -148,3 +148,14 @@ func (a *Auth) clientAddress(r *http.Request) netip.Addr {
 	}
 	return address
 }
+
+// RequireAdmin is middleware for the pages of administrators. It covers the empty forms too, which ask a service nothing.
+func RequireAdmin(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if err := identity.RequireAdmin(Actor(r)); err != nil {
+			Fail(w, r, err)
+			return
+		}
+		next.ServeHTTP(w, r)
+	})
+}

@@ -97,7 +97,7 @@ type work func(context.Context, session) (begun bool, err error)
 // use does work with a session from the pool, under the time limit.
 func (d *Database) use(ctx context.Context, do work) error {
 	if err := d.pool.enter(ctx, d.limits); errors.Is(err, errPoolBusy) {
-		return fault.New(fault.Unavailable, "all %d connections to %q are busy; try again, or ask an administrator to raise its maximum", d.limits.Sessions, d.name)
+		return fault.New(fault.Unavailable, "every connection to %q is busy; try again, or ask an administrator to raise its maximum of %d", d.name, d.limits.Sessions)
 	} else if err != nil {
 		return err
 	}

@@ -19,7 +19,7 @@ var rows = map[string]int{
 	"model":   7,
 	"answers": 8,
 	"report":  9, "modeller": 9,
-	"demo": 10,
+	"demo": 10, "intake": 10,
 }
 
 // top orders the top-level folders in the same way.

@@ -116,6 +116,8 @@ func iconOf(object content.Object) string {
 		return "folder"
 	case object.Kind == "dataset":
 		return "database"
+	case object.Kind == "connection":
+		return "plug"
 	case object.Kind == "image":
 		return "image"
 	case object.Kind == "model":

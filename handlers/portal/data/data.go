@@ -12,6 +12,7 @@ import (
 	"almanac/services/dataset"
 	"almanac/services/model"
 	"almanac/services/modeller"
+	"almanac/services/source"
 	view "almanac/views/data"
 )
 
@@ -49,5 +50,9 @@ func (h Handlers) list(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	return web.Render(w, r, http.StatusOK, view.List(models, datasets))
+	connections, err := h.Library.OfKind(r.Context(), web.Actor(r), source.Kind)
+	if err != nil {
+		return err
+	}
+	return web.Render(w, r, http.StatusOK, view.List(connections, models, datasets))
 }

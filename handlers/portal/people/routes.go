@@ -36,7 +36,7 @@ func (h Handlers) Routes(r chi.Router) {
 	r.Post("/view-as", web.Handle(h.viewAsStart))
 	r.Post("/view-as/stop", web.Handle(h.viewAsStop))
 
-	r = r.With(requireAdmin)
+	r = r.With(web.RequireAdmin)
 	r.Get("/admin", http.RedirectHandler("/admin/users", http.StatusSeeOther).ServeHTTP)
 	r.Get("/admin/users", web.Handle(h.userList))
 	dialog(r, "/admin/users/new", h.userCreate)
@@ -84,17 +84,6 @@ func finish(w http.ResponseWriter, r *http.Request, err error, news string) erro
 	}
 	web.Flash(w, news)
 	return web.Back(w, r)
-}
-
-// requireAdmin covers the empty forms too, which ask the service nothing.
-func requireAdmin(next http.Handler) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if err := identity.RequireAdmin(web.Actor(r)); err != nil {
-			web.Fail(w, r, err)
-			return
-		}
-		next.ServeHTTP(w, r)
-	})
 }
 
 // pageNumber takes anything but a number as the first page.
