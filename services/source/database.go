@@ -115,7 +115,7 @@ func (d *Database) use(ctx context.Context, do work) error {
 	case limited.Err() != nil:
 		return fault.New(fault.TooLarge, "%q took longer than its time limit of %s; ask for less, or ask an administrator to raise the limit", d.name, d.limits.Time)
 	default:
-		if err = d.explain(err, d.target); fault.Is(err, fault.Unavailable) {
+		if err = d.explain(err); fault.Is(err, fault.Unavailable) {
 			return fault.Prefix(err, "%q is not available", d.name)
 		}
 		return err

@@ -11,11 +11,13 @@ import (
 	"almanac/services/table"
 )
 
-// From names rows in a database. One of its fields is set.
+// From names rows in a database, by a Table or by SQL.
 type From struct {
 	// Table is "invoice" or "sales.invoice", in the database's own case. A part with a dot in it goes in double quotes.
 	Table string
 	SQL   string
+	// First, if set, takes only so many rows, so that a preview need not read them all to find their types.
+	First int
 }
 
 // Relation is a table or a query, seen as our types.
@@ -68,6 +70,9 @@ func measured(probe, convert string) field {
 // open, as a numeric with no scale does.
 func (d *Database) Describe(ctx context.Context, from From) (Relation, error) {
 	sql, key, err := d.sqlOf(from)
+	if from.First > 0 {
+		sql = "(" + fmt.Sprintf(d.first, sql, from.First) + ")"
+	}
 	var fields []field
 	if err == nil {
 		err = d.use(ctx, func(ctx context.Context, s session) (_ bool, err error) {

@@ -111,12 +111,12 @@ func identify(ctx context.Context, to target) (Server, error) {
 	p := products[to.Product]
 	s, err := p.connect(ctx, to)
 	if err != nil {
-		return Server{}, p.explain(err, to)
+		return Server{}, p.explain(err)
 	}
 	defer s.close()
 	rows, err := texts(ctx, s, p.version)
 	if err != nil {
-		return Server{}, p.explain(err, to)
+		return Server{}, p.explain(err)
 	}
 	server := Server{Product: to.Product, Version: rows[0][0]}
 	if p.scheme == string(MySQL) {

@@ -106,7 +106,7 @@ func texts(ctx context.Context, s session, sql string, args ...string) (rows [][
 
 // explain turns a driver's error into one that may be shown. Drivers name the user and the host in what they add to
 // a cause, so only the cause is kept.
-func (p *particulars) explain(err error, to target) error {
+func (p *particulars) explain(err error) error {
 	if fault.KindOf(err) != fault.Internal {
 		return err
 	}
@@ -115,9 +115,6 @@ func (p *particulars) explain(err error, to target) error {
 		message, passing = networkTrouble(err), true
 	} else {
 		message = "the database says: " + message
-	}
-	if to.password != "" {
-		message = strings.ReplaceAll(message, to.password, "•••")
 	}
 	if passing {
 		return fault.New(fault.Unavailable, "%s", message)

@@ -53,14 +53,18 @@ func (q *sqlSession) query(ctx context.Context, s statement, each func([][]byte)
 	})
 }
 
-func (q *sqlSession) run(ctx context.Context, s statement, read func(*sql.Rows) error) (err error) {
-	defer func() {
-		if err != nil {
-			message, passing := q.says(err)
-			q.abandoned = q.abandoned || ctx.Err() != nil
-			q.broken = message == "" || passing || q.abandoned
-		}
-	}()
+func (q *sqlSession) run(ctx context.Context, s statement, read func(*sql.Rows) error) error {
+	q.broken = true // should read panic
+	err := q.exchange(ctx, s, read)
+	if q.broken = false; err != nil {
+		message, passing := q.says(err)
+		q.abandoned = q.abandoned || ctx.Err() != nil
+		q.broken = message == "" || passing || q.abandoned
+	}
+	return err
+}
+
+func (q *sqlSession) exchange(ctx context.Context, s statement, read func(*sql.Rows) error) error {
 	if q.before != nil {
 		if err := q.before(ctx, s); err != nil {
 			return err
@@ -90,8 +94,9 @@ func (q *sqlSession) run(ctx context.Context, s statement, read func(*sql.Rows) 
 	if err != nil {
 		return err
 	}
-	if err = read(rows); err != nil {
-		q.abandoned = true
+	q.abandoned = true
+	err = read(rows)
+	if q.abandoned = err != nil; q.abandoned {
 		stop()
 	}
 	// A driver may take being cancelled for the end of the rows.
@@ -119,6 +124,9 @@ func declaredFields(fieldOf func(typeName string, digits, scale int) field) func
 func (q *sqlSession) usable() bool { return !q.broken && !q.once }
 
 func (q *sqlSession) close() {
+	if q.abandoned && q.sever != nil {
+		q.sever()
+	}
 	_ = q.conn.Close()
 	if q.abandoned && q.interrupt != nil {
 		ctx, cancel := context.WithTimeout(context.Background(), connectLimit)

@@ -118,7 +118,7 @@ func TestValuesArriveExactOrNotAtAll(t *testing.T) {
 			t.Run(c[0], func(t *testing.T) {
 				name := fmt.Sprint("t", i)
 				db.Exec(t, "CREATE TABLE "+name+" (c "+c[0]+")", "INSERT INTO "+name+" VALUES "+c[1])
-				for _, from := range []source.From{{Table: name}, {SQL: "select c from " + name + " -- all"}} {
+				for _, from := range []source.From{{Table: name}, {Table: name, First: 9}, {SQL: "select c from " + name + " -- all"}} {
 					got, err := read(t, db.Database, from)
 					if words, isRefusal := strings.CutPrefix(c[2], "!"); isRefusal {
 						refused(t, err, fault.Invalid, words)

@@ -1,4 +1,4 @@
-// Finds and ticks a connection's tables, and removes a row of credentials from its form.
+// Finds and ticks a connection's tables, and helps with its form.
 import { find, on } from "./kit/dom.js";
 
 /** @returns {HTMLInputElement[]} */
@@ -39,4 +39,10 @@ on("click", ".table-list button", (button) => {
 on("click", "[data-remove-login]", (button) => {
   button.closest(".login")?.remove();
   find(".add-login", HTMLElement).focus();
+});
+
+// The form is long, and its buttons are at the end.
+document.addEventListener("htmx:after:swap", ({ detail: { ctx } }) => {
+  if (!ctx.sourceElement.matches(".connection-form")) return;
+  document.querySelector(".connection-form :is(.field-error, .dialog-actions)")?.scrollIntoView({ block: "center" });
 });

@@ -45,7 +45,7 @@ func (h Handlers) tablePreview(w http.ResponseWriter, r *http.Request, connectio
 	db, err := h.Intakes.Open(r.Context(), web.Actor(r), connection)
 	p := view.Preview{Table: source.Table{Schema: r.FormValue("schema"), Name: r.FormValue("name")}, Most: previewRows}
 	if err == nil {
-		p.Relation, err = db.Describe(r.Context(), source.From{Table: p.FullName()})
+		p.Relation, err = db.Describe(r.Context(), source.From{Table: p.FullName(), First: previewRows})
 	}
 	if err == nil {
 		p.Rows, err = table.Collect(db.Preview(r.Context(), p.Relation, previewRows).Rows)
