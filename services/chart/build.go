@@ -94,6 +94,9 @@ func (c *Chart) arrange(shape table.Shape, rows [][]table.Value) (axis, split *m
 	case !c.is(Heatmap) && series > MaxSeries:
 		return nil, nil, tooMany(series, MaxSeries, "series")
 	}
+	if err := c.checkAddsUp(axis, split); err != nil {
+		return nil, nil, err
+	}
 	split.orderWithin(axis, rows)
 	switch {
 	case c.is(Pie, Scatter):
@@ -106,6 +109,23 @@ func (c *Chart) arrange(shape table.Shape, rows [][]table.Value) (axis, split *m
 			axis.columns[0].Title(), MaxPeriods)
 	}
 	return axis, split, nil
+}
+
+// checkAddsUp refuses to show the averages of several groups as parts of a whole. Different measures of one group may
+// well be such parts, so they can be stacked.
+func (c *Chart) checkAddsUp(axis, split *members) error {
+	piled := c.Measures
+	if c.is(Combo) {
+		piled = piled[:1]
+	}
+	switch at := slices.IndexFunc(piled, func(measure table.Column) bool { return measure.Rate }); {
+	case at < 0:
+	case c.is(Pie) && len(axis.all) > 1:
+		return fault.New(fault.Invalid, "%q does not add up as a sum does, so it has no slices: use a bar chart", piled[at].Title())
+	case c.Stacked && len(split.all) > 1:
+		return fault.New(fault.Invalid, "%q does not add up as a sum does, so it cannot be stacked: turn stacking off", piled[at].Title())
+	}
+	return nil
 }
 
 func tooMany(count, most int, things string) error {

@@ -217,3 +217,17 @@ func TestSuggest(t *testing.T) {
 		}
 	}
 }
+
+func TestAveragesOfGroupsAreNeverAddedUp(t *testing.T) {
+	price, tax := table.Column{Name: "Average price", Type: table.Float, Measure: true, Rate: true}, table.Column{Name: "Average tax", Type: table.Float, Measure: true, Rate: true}
+	stacked := func(kind string) chart.Options { return chart.Options{Chart: kind, Stacked: true} }
+	byCategory := result(columns{region, category, price}, "West,Tents,5", "West,Packs,4")
+	for _, o := range []chart.Options{stacked(chart.Bar), stacked(chart.Area), {Chart: chart.Pie}} {
+		if _, err := chart.Build(o, byCategory); !fault.Is(err, fault.Invalid) || !strings.Contains(err.Error(), `"Average price" does not add up`) {
+			t.Errorf("%v gave %v", o, err)
+		}
+	}
+	equal(t, sketch(build(t, bar, byCategory)), "Tents: West=5.00 | Packs: West=4.00")
+	equal(t, build(t, stacked(chart.Bar), result(columns{region, price, tax}, "West,5,1")).Series[1].Points[0].Base, 5)
+	equal(t, build(t, stacked(chart.Combo), result(columns{region, category, revenue, price}, "West,Tents,7,5", "West,Packs,3,4")).Series[1].Points[0].Base, 7)
+}
