@@ -30,6 +30,7 @@ func Build(o Options, result table.Result) (Chart, error) {
 		return Chart{}, err
 	}
 	c.Axis, c.Categories, c.Stepped = titles(axis.columns, separator), axis.labels(), axis.stepped
+	c.EndsBlank = c.Stepped && c.Categories[len(c.Categories)-1] == table.Blank
 	noun := nouns[o.Chart]
 	c.Summary = strings.ToUpper(noun[:1]) + noun[1:] + " of " + titles(c.Measures, " and ") +
 		" by " + titles(result.Columns[:result.Dimensions], " and ")

@@ -26,6 +26,9 @@ type Chart struct {
 	Categories []string `json:"categories"`
 	// Stepped is true when the categories are even steps, such as months, and so need not all be labelled.
 	Stepped bool `json:"stepped,omitempty"`
+	// EndsBlank is true when the last step stands for the rows with no value. It would pass for one more period, so it is
+	// always labelled.
+	EndsBlank bool `json:"ends_blank,omitempty"`
 	// Bare is true when every bar has its value written, so that the axis of values is left out.
 	Bare bool `json:"bare,omitempty"`
 	// Scales has the axis of values, then a combination's second axis or a scatter's x axis. A heat map's is for its

@@ -107,6 +107,8 @@ type figure struct {
 	tint   table.Colour
 }
 
+func (f figure) shown() string { return cmp.Or(f.column.Formatter().Text(f.value), "–") }
+
 func (b Block) figures() ([]figure, error) {
 	var figures []figure
 	for row, err := range b.Result.Rows {
@@ -150,4 +152,10 @@ func sum[T int | float64](terms []T) (total T) {
 		total += term
 	}
 	return total
+}
+
+// NamesBlank reports whether a null in a column is written as table.Blank. It is where that column alone says what the
+// numbers of a line belong to, as the last row dimension of a crosstab does.
+func NamesBlank(shape table.Shape, column int) bool {
+	return column == shape.Groups && shape.Dimensions == column+1 && len(shape.Columns) > shape.Dimensions
 }

@@ -187,12 +187,18 @@ func (p *pager) blockTitle(block Block, following float64) error {
 
 // figures writes headline numbers on cards, side by side.
 func (p *pager) figures(figures []figure) {
-	const mostAcross, gap, padding, labelLines = 4, 8.0, 9.0, 4
+	const alwaysAcross, mostAcross, gap, padding, narrowest, labelLines = 4, 6, 8.0, 9.0, 70.0, 4
 	if len(figures) == 0 {
 		return
 	}
 	labels, values := p.style(typeset.Regular, bodySize, muted), p.style(typeset.Bold, figureSize, ink)
-	across := min(max(len(figures), 2), mostAcross)
+	widest := narrowest
+	for _, card := range figures {
+		widest = max(widest, values.width(card.shown()))
+	}
+	fit := min(max(int((p.width()+gap)/(widest+2*padding+gap)), alwaysAcross), mostAcross)
+	rows := (len(figures) + fit - 1) / fit
+	across := max((len(figures)+rows-1)/rows, 2) // so that the last row is not left with one
 	width := (p.width()+gap)/float64(across) - gap
 	for cards := range slices.Chunk(figures, across) {
 		var captions [][]string
@@ -210,11 +216,7 @@ func (p *pager) figures(figures []figure) {
 			for n, line := range captions[i] {
 				p.write(line, labels, inside, p.y+padding+float64(n)*labels.lineHeight())
 			}
-			shown := "–"
-			if !card.value.IsNull() {
-				shown = card.column.Formatter().Text(card.value)
-			}
-			p.write(shown, values, inside, p.y+padding+tallest)
+			p.write(card.shown(), values, inside, p.y+padding+tallest)
 		}
 		p.y += height + gap
 	}

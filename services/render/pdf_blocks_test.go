@@ -205,3 +205,25 @@ func TestBadPageSetUp(t *testing.T) {
 		}
 	}
 }
+
+func TestPDFFiguresFillTheirRowsEvenly(t *testing.T) {
+	for value, want := range map[string]string{"830": "A B C D E", "1265793000": "A B C"} {
+		var shape table.Shape
+		for name := range strings.FieldsSeq("A B C D E") {
+			shape.Columns = append(shape.Columns, table.Column{Name: name, Type: table.Integer, Measure: true})
+		}
+		equal(t, readPages(t, document(block(shape, row(0, value, "2", "3", "4", "5"))))[0][1], want)
+	}
+}
+
+func TestPDFLabelsTheBlankEndOfALongAxis(t *testing.T) {
+	for months := 40; months < 44; months++ {
+		var lines []string
+		for i := range months {
+			lines = append(lines, fmt.Sprintf("%d-%02d-01,5", 2020+i/12, 1+i%12))
+		}
+		result := charttest.Result([]table.Column{charttest.Month, charttest.Revenue}, append(lines, ",9")...)
+		words, _ := readWords(t, document(Block{Result: &result, RowCount: int64(months + 1), Chart: chart.Options{Chart: chart.Line}, ChartOnly: true}))
+		equal(t, words[table.Blank], 1)
+	}
+}

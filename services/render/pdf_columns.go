@@ -98,6 +98,9 @@ func (p *pdfPlan) measure(result table.Result) (*measuredList, error) {
 }
 
 func (l *measuredList) shown(line table.Line, column int) string {
+	if line.Kind == table.Detail && line.Values[column].IsNull() && NamesBlank(l.Shape, column) {
+		return table.Blank
+	}
 	if l.Columns[column].Type == table.Text {
 		return line.Values[column].String()
 	}

@@ -120,6 +120,8 @@ func (l *sheetList) write(line table.Line) error {
 			l.sheet.text(line.Label, cellStyle{emphasis: emphasis})
 		case line.Kind == table.Heading && i > line.Depth:
 			column.write(l.sheet, table.Null, cellStyle{emphasis: emphasis})
+		case line.Kind == table.Detail && l.Pivot != nil && line.Values[i].IsNull() && NamesBlank(l.Shape, i): // a list's nulls stay empty, for filters
+			l.sheet.text(table.Blank, l.styleOf(i, &line, emphasis))
 		default:
 			column.write(l.sheet, line.Values[i], l.styleOf(i, &line, emphasis))
 		}

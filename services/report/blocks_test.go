@@ -112,6 +112,28 @@ func TestDataBarsHaveOneScaleOnEveryPage(t *testing.T) {
 	same(t, look, table.Look{BarTo: 0.5})
 }
 
+func TestUntitledBlocksSayWhatTheirNumbersAre(t *testing.T) {
+	s := shop(t, "title: Revenue by city\nblocks: ["+shopCrosstab+`, {type: chart, chart: pie, dimensions: [sale.item], measures: [revenue]},
+  {type: chart, dimensions: [customer.city], measures: [revenue]}, {type: chart, title: Mine, dimensions: [sale.item], measures: [revenue]},
+  {type: list, dimensions: [sale.item], measures: [revenue]}]`)
+	output := s.Run(staff, "/R", report.Request{})
+	var titles []string
+	for _, part := range output.Parts {
+		titles = append(titles, part.Title)
+	}
+	equal(t, titles, []string{"Revenue by Country and Item and Year of day", "Revenue by Item", "", "Mine", ""})
+	for _, extension := range []string{"pdf", "xlsx"} {
+		contains(t, exportedText(s, output, extension), "Revenue by Country and Item", "Revenue by Item")
+	}
+}
+
+func TestALineWithNoValueIsNamedInExports(t *testing.T) {
+	s := shop(t, "blocks: [{type: crosstab, rows: [sale.item], columns: [year(sale.day)], measures: [revenue]}]")
+	output := s.Run(staff, "/R", report.Request{})
+	contains(t, strings.Join(strings.Fields(exportedText(s, output, "pdf")), " "), "(blank) 64 64")
+	contains(t, exportedText(s, output, "xlsx"), "(blank)")
+}
+
 func TestEveryShapeOfBlockIsExportedWithOrWithoutRows(t *testing.T) {
 	s := shop(t, `prompts: {city: {field: customer.city}}
 blocks:

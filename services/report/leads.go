@@ -73,8 +73,6 @@ func (o opened) lowered(block Block, answer *answers.Answer, dimension int) (_ B
 	if err != nil { // such as a rank within the dimension that has gone
 		return block, ""
 	}
-	if block.Title = ""; block.Type == Chart { // its own may name the level that has gone, and a table has headings
-		block.Title = Caption(lower.Shape)
-	}
+	block.Title = "" // it may name the level that has gone
 	return block, lower.Shape.Columns[dimension].Title()
 }

@@ -114,11 +114,20 @@ func (p *Presented) begin(part Part, result table.Result) error {
 	return err
 }
 
-// Caption says what a result has: "Revenue by Country and Year".
-func Caption(shape table.Shape) string {
+// Heading returns the block's title. A chart, or a crosstab of one measure, would not otherwise say what its numbers
+// are, so without a title it gets one such as "Revenue by Country and Year", unless that stands above it already.
+func (b Block) Heading(shape table.Shape, above string) string {
 	var titles []string
 	for _, column := range shape.Columns {
 		titles = append(titles, column.Title())
 	}
-	return strings.Join(titles[shape.Dimensions:], ", ") + " by " + strings.Join(titles[:shape.Dimensions], " and ")
+	dimensions, measures := titles[:shape.Dimensions], titles[shape.Dimensions:]
+	unnamed := b.Type == Chart || b.Chart != "" || shape.Across > 0 && len(measures) == 1
+	if b.Title != "" || !unnamed || len(dimensions) == 0 || len(measures) == 0 {
+		return b.Title
+	}
+	if heading := strings.Join(measures, ", ") + " by " + strings.Join(dimensions, " and "); !strings.EqualFold(heading, above) {
+		return heading
+	}
+	return ""
 }

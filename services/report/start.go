@@ -86,7 +86,7 @@ func (s *Service) start(ctx context.Context, who actor.Actor, object content.Obj
 		if err != nil {
 			return Run{}, err
 		}
-		if layout.Parts[i], asked[i], err = report.plan(block, order, target); err != nil {
+		if layout.Parts[i], asked[i], err = report.plan(block, order, target, layout.Title); err != nil {
 			return Run{}, report.inBlock(i, err)
 		}
 		if asked[i] != nil && asked[i].AsOf.Before(layout.DataAsOf) { // it was cached
@@ -133,7 +133,7 @@ func (s *Service) frame(ctx context.Context, who actor.Actor, object content.Obj
 }
 
 // plan returns a block's part, and the answer that gives its rows. A text block has none.
-func (o opened) plan(block Block, order *query.Order, target content.Object) (Part, *answers.Answer, error) {
+func (o opened) plan(block Block, order *query.Order, target content.Object, reportTitle string) (Part, *answers.Answer, error) {
 	if block.Type == Text {
 		return Part{Type: Text, Title: block.Title, Text: block.Text}, nil, nil
 	}
@@ -146,6 +146,7 @@ func (o opened) plan(block Block, order *query.Order, target content.Object) (Pa
 	if o.behind != nil { // the block only chose the rows
 		block = Block{Type: List}
 	}
+	block.Title = block.Heading(answer.Shape, reportTitle)
 	part, err := block.part(answer.Shape)
 	part.Sortable, part.SortedBy, part.Key, part.Leads = answer.Sortable, answer.SortedBy, answer.Key, o.leads(block, answer, target)
 	if answer.KeepsOrder {

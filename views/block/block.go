@@ -9,7 +9,7 @@
 //
 // A crosstab's rows must be whole, because its last ones list its columns: to preview a long one, set the question's
 // Limit, which counts lines, and not First. An Invalid error from Present (a wrong style, too many columns) belongs in
-// place of the block. Presented is plain data, so a caller may change its Rows or blank its Title.
+// place of the block. Presented is plain data, so a caller may change its Rows, or set its Title to report.Block.Heading.
 //
 // The page loads the style sheets "grid" and "block", and puts the block inside a .table-scroll, against which
 // headings and row labels stick. Charts and drilling bring their own scripts.
@@ -66,14 +66,6 @@ func (b Block) grid() grid.Grid {
 		Shape: b.Table, RowsID: b.RowsID, Rows: b.Rows, Before: b.Before, Crosstab: b.Type == report.Crosstab, Focus: b.Focus, Elided: b.Elided,
 		Sought: b.Sought, Looks: b.Looks, Leads: b.Drill.Leads, SortedBy: b.SortedBy, Sort: b.Sort,
 	}
-}
-
-// caption names the lone measure of a crosstab, which its headings do not.
-func (b Block) caption() string {
-	if b.Table.Pivot == nil || b.Table.Pivot.Measures > 1 || b.Chart != nil {
-		return ""
-	}
-	return report.Caption(b.Shape)
 }
 
 // way is one of the places that a click on a chart's point can lead to.

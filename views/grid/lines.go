@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"almanac/services/render"
 	"almanac/services/report"
 	"almanac/services/table"
 )
@@ -106,7 +107,7 @@ func (l liner) cell(at int, value table.Value, total bool) cell {
 	c := cell{leads: l.Leads.Down(at)}
 	if at >= l.Dimensions {
 		c.leads = !value.IsNull() && l.Leads.Through(total || totalColumn)
-	} else if value.IsNull() && (l.Crosstab || c.leads) {
+	} else if value.IsNull() && (c.leads || render.NamesBlank(l.Shape, at)) {
 		shown = table.Blank
 	}
 	c.text, c.leads = l.highlight(shown, l.Sought != "" && l.finder.InCell(at, value)), c.leads && shown != ""

@@ -87,7 +87,14 @@ func (p *painter) categoriesAcross() (draw func()) {
 	case p.chart.Stepped:
 		p.area.bottom -= 1.5 * p.line()
 		return func() {
-			for i := 0; i < len(names); i += every(longest+p.FontSize/2, each()) {
+			apart, last := every(longest+p.FontSize/2, each()), len(names)-1
+			if p.chart.EndsBlank {
+				at := under(last, p.line())
+				at.X = min(at.X, p.Width-p.Measure(names[last])/2-2)
+				p.writeValue(names[last], at, centred, p.Muted)
+				last -= apart
+			}
+			for i := 0; i <= last; i += apart {
 				p.writeValue(names[i], under(i, p.line()), centred, p.Muted)
 			}
 		}

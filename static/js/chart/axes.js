@@ -55,7 +55,7 @@ export function valueAxis({ chart, theme }, scale, { titled = false, grid = true
 /**
  * @param {Scene} scene
  * @param {string[]} names
- * @param {{interval: number, longest?: number, rotate?: number, width?: number, overflow?: string}} labels
+ * @param {{interval: number | ((at: number) => boolean), longest?: number, rotate?: number, width?: number, overflow?: string}} labels
  */
 function categoryAxis(scene, names, { longest = Infinity, ...labels }) {
   const { chart, theme } = scene;
@@ -108,6 +108,10 @@ export function axisAcross(scene, length) {
   if (longest + 8 <= each) return labelled(lineHeight, { interval: 0 });
   // Labels that stick out past the ends of the axis make it shorter.
   const every = (/** @type {number} */ width) => Math.ceil((width * names.length) / Math.max(length - Math.min(longest, longestSlanted) / 2, width)) - 1;
+  if (scene.chart.ends_blank) {
+    const [apart, last] = [every(longest + 12) + 1, names.length - 1];
+    return labelled(lineHeight, { interval: (at) => at === last || (at % apart === 0 && at <= last - apart) });
+  }
   if (scene.chart.stepped) return labelled(lineHeight, { interval: every(longest + 12) });
   if (longest < 3 * each && widest(scene, names.flatMap((name) => name.split(/\s/))) + 8 <= each) {
     return labelled(Math.ceil((1.4 * longest) / each) * lineHeight, { interval: 0, width: each - 6, overflow: "break" });

@@ -6,6 +6,7 @@ export interface Chart {
   show_values?: boolean;
   join_gaps?: boolean;
   stepped?: boolean;
+  ends_blank?: boolean;
   bare?: boolean;
   summary: string;
   categories: string[];
