@@ -111,6 +111,23 @@ func (o *opened) drillThrough(block Block, answer *answers.Answer, place Place) 
 	return err
 }
 
+// RowsBehind asks for the rows behind a number in one block of an unsaved document, on a source that its author has opened.
+func (d Document) RowsBehind(source *answers.Source, settings []Setting, place Place) (*answers.Answer, Step, error) {
+	o := opened{Document: d, source: source, settings: settings}
+	block, answer, err := o.clicked(place)
+	if err == nil && place.Column < answer.Shape.Dimensions {
+		err = errNoSuchPlace
+	}
+	if err == nil {
+		err = o.drillThrough(block, answer, place)
+	}
+	if err != nil {
+		return nil, Step{}, err
+	}
+	answer, err = source.Ask(o.question(block))
+	return answer, o.trail[0], err
+}
+
 // mustShow returns an error unless a row of the answer is at the place.
 func (s *Service) mustShow(ctx context.Context, answer *answers.Answer, place Place) error {
 	for row, err := range s.storedRows(ctx, answer) {

@@ -27,6 +27,11 @@ func (l Leads) Down(dimension int) bool { return dimension < len(l.Below) && l.B
 // Through reports whether a number can be clicked.
 func (l Leads) Through(total bool) bool { return total && l.Totals || !total && l.Numbers }
 
+// ToRows returns which of the block's numbers have rows behind them. A detail row is a source row already.
+func (b Block) ToRows() Leads {
+	return Leads{Numbers: len(b.Measures) > 0 && !b.Detail, Totals: len(b.Measures) > 0}
+}
+
 // leads returns what can be clicked in a block. Its numbers open the target if the reader may see that.
 func (o opened) leads(block Block, answer *answers.Answer, target content.Object) (l Leads) {
 	if o.behind != nil {
@@ -42,8 +47,8 @@ func (o opened) leads(block Block, answer *answers.Answer, target content.Object
 	case target.Right >= content.View:
 		l.Numbers, l.Totals, l.Report = true, true, cmp.Or(target.Title, target.Name)
 	case o.seesSource() || len(block.Drill.Columns) > 0:
-		// A detail row is a source row already, and the total of a cut list has rows that its author left out.
-		l.Numbers, l.Totals = !block.Detail, o.seesSource() || !answer.Shape.Cut
+		// The total of a cut list has rows that its author left out.
+		l.Numbers, l.Totals = block.ToRows().Numbers, o.seesSource() || !answer.Shape.Cut
 	}
 	return l
 }

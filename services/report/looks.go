@@ -19,6 +19,15 @@ func hasBars(rules []Rule) bool {
 	return slices.ContainsFunc(rules, func(r Rule) bool { return r.Bar })
 }
 
+// HasBars reports whether any column has data bars.
+func (l Looks) HasBars() bool { return hasBars(l.rules) }
+
+// ScaleTo puts the data bars on the scale of a whole result, when only its start has been presented.
+func (l *Looks) ScaleTo(whole table.Result) (err error) {
+	l.ends, err = table.Collect(endsOf(whole))
+	return err
+}
+
 // endsOf yields the two rows of Looks.ends.
 func endsOf(result table.Result) table.Rows {
 	return func(yield func(table.Row, error) bool) {

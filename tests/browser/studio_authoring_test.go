@@ -257,3 +257,24 @@ func TestASlowQueryHoldsUpNoChange(t *testing.T) {
 		t.Errorf("without a chart, the studio loads %d bytes of script", size)
 	}
 }
+
+func TestANumberInTheStudioOpensItsRowsUnderThePolicies(t *testing.T) {
+	node := withShop(t)
+	node.AddUser("rep", "Reps")
+	p := studioOn(t, node, "rep")
+	p.ClickOn(field("product.category"))
+	p.ClickOn(field("revenue"))
+	p.Click("$7,200")
+	p.WaitText("Rows behind Revenue: Tents", "60 rows")
+	wantText(t, strings.Join(p.Texts("#behind .grand"), ""), "$7,200")
+	p.Look("studio-behind")
+	p.Click("Close")
+	p.Click("$13,200")
+	p.WaitText("The first 100 of 120 rows")
+	if rows := strings.Join(p.Texts("#behind"), ""); strings.Contains(rows, "Alder") || !strings.Contains(rows, "O'Neill") {
+		t.Errorf("a rep for Europe sees %.300s", rows)
+	}
+	p.Click("Close")
+	p.WaitUntil(`document.activeElement.textContent === "$13,200"`)
+	wantShelves(t, p, "Category |  | Revenue")
+}

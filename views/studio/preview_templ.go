@@ -26,7 +26,8 @@ type Result struct {
 
 func (v View) drawn(p studio.Preview) block.Block {
 	pills := v.Pills(studio.Groups, studio.Rows, studio.Columns, studio.Values)
-	return block.Block{ID: "result", Presented: p.Presented, Elided: p.Elided, SortedBy: p.SortedBy, Sort: func(order query.Order) templ.Attributes {
+	drill := block.Drill{Leads: p.Leads, Form: drillForm}
+	return block.Block{ID: "result", Presented: p.Presented, Elided: p.Elided, Drill: drill, SortedBy: p.SortedBy, Sort: func(order query.Order) templ.Attributes {
 		if !p.Sortable[order.Column] {
 			return nil
 		}
@@ -179,7 +180,7 @@ func Preview(v View, result Result) templ.Component {
 		var templ_7745c5c3_Var3 string
 		templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs(result.status())
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `studio/preview.templ`, Line: 68, Col: 61}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `studio/preview.templ`, Line: 69, Col: 61}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var3))
 		if templ_7745c5c3_Err != nil {

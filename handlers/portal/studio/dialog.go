@@ -11,6 +11,7 @@ import (
 
 	"almanac/handlers/web"
 	"almanac/services/fault"
+	"almanac/services/report"
 	"almanac/services/report/studio"
 	views "almanac/views/studio"
 )
@@ -38,6 +39,7 @@ var dialogs = map[string]dialog{
 	"paper":     {fillPaper, applyPaper, drawPaper},
 	"save":      {fillSave, nil, drawSave},
 	"sql":       {nil, nil, drawSQL},
+	"behind":    {nil, nil, drawBehind},
 }
 
 func plain(view func(views.Form) templ.Component) func(*asked) (templ.Component, error) {
@@ -120,6 +122,15 @@ func (a *asked) show(w http.ResponseWriter, draw func(*asked) (templ.Component, 
 func drawSQL(a *asked) (templ.Component, error) {
 	sql, underPolicies, err := a.SQL()
 	return views.SQL(sql, underPolicies), err
+}
+
+func drawBehind(a *asked) (templ.Component, error) {
+	place, err := report.ParsePlace(a.r.FormValue("at"))
+	if err != nil {
+		return nil, err
+	}
+	behind, err := a.RowsBehind(a.r.Context(), place)
+	return views.Behind(behind), err
 }
 
 func textOf[N int | int64](n *N) string {

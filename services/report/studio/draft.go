@@ -81,6 +81,11 @@ func finished(b report.Block) report.Block {
 	return b
 }
 
+// alone returns a report of one block, under the draft's prompts and filters.
+func (d *Draft) alone(block report.Block) report.Document {
+	return report.Document{Prompts: d.Prompts, Filters: d.Filters, Blocks: []report.Block{block}}
+}
+
 func canBreakPages(b report.Block) bool {
 	return len(b.Groups) > 0 && len(b.Groups)+len(b.Dimensions) > 1 || len(b.Rows) > 1
 }

@@ -26,6 +26,8 @@ type Preview struct {
 	Lines, Elided int
 	// Prompted is true when the prompts' defaults may leave rows out.
 	Prompted bool
+	// Leads says which numbers RowsBehind can open.
+	Leads report.Leads
 }
 
 func (d *Draft) question(block report.Block) (query.Question, error) {
@@ -49,10 +51,30 @@ func (d *Draft) Preview(ctx context.Context) (p Preview, err error) {
 	if block.Type == report.Chart || block.Chart != "" {
 		needed = chart.MaxPoints
 	}
-	if p, err = d.first(ctx, block, int64(needed)); err == nil {
-		p.elideAfter(shown)
+	p, err = d.first(ctx, block, int64(needed))
+	if err == nil && p.Looks.HasBars() && ordinary(p.Rows) > int64(needed) {
+		err = d.scaleBars(ctx, block, &p.Looks)
 	}
+	p.elideAfter(shown)
 	return p, err
+}
+
+// scaleBars reads all of a block, because its longest bar may be on any line. The saved report reuses that result.
+func (d *Draft) scaleBars(ctx context.Context, block report.Block, looks *report.Looks) error {
+	question, err := d.question(block)
+	if err != nil {
+		return err
+	}
+	answer, err := d.source.Ask(question)
+	if err != nil {
+		return err
+	}
+	rows, err := answer.Open(ctx)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	return looks.ScaleTo(table.Result{Shape: answer.Shape, Rows: rows.Rows(0, rows.Len())})
 }
 
 // first presents so many of a block's lines, and one more, which tells whether there are others.
@@ -76,7 +98,7 @@ func (d *Draft) first(ctx context.Context, block report.Block, lines int64) (p P
 	defer rows.Close()
 	shape := answer.Shape
 	shape.Cut = d.isCut(block)
-	p = Preview{Sortable: answer.Sortable, SortedBy: answer.SortedBy}
+	p = Preview{Sortable: answer.Sortable, SortedBy: answer.SortedBy, Leads: block.ToRows()}
 	p.Prompted = slices.ContainsFunc(d.Prompts, func(prompt report.Prompt) bool { return len(prompt.Default) > 0 })
 	p.Presented, err = report.Present(block, table.Result{Shape: shape, Rows: rows.Rows(0, rows.Len())}, int(rows.Len()))
 	// A null is no point, so rows that were cut short might have too few to be refused.

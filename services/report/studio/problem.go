@@ -62,8 +62,7 @@ func (d *Draft) check() error {
 	if block.Options = (chart.Options{}); block.Type == report.Chart {
 		block.Type = report.List
 	}
-	alone := report.Document{Prompts: d.Prompts, Filters: d.Filters, Blocks: []report.Block{block}}
-	if err := alone.Check(d.source.Schema()); err != nil {
+	if err := d.alone(block).Check(d.source.Schema()); err != nil {
 		return fault.New(fault.Invalid, "%w", err)
 	}
 	return nil

@@ -129,6 +129,43 @@ func TestALongPreviewHasTheTotalsAndTheChartOfAllRows(t *testing.T) {
 	}
 }
 
+func TestAPreviewsBarsHaveTheScaleOfAllRows(t *testing.T) {
+	f := open(t, "/orders")
+	f.place("", "OrderID", "Amount")
+	f.Must(f.SetStyles(f.pill("Amount"), []report.Style{{Bar: true}}))
+	p := f.preview()
+	if look, _ := p.Looks.Of(1, p.Rows[17].Values[1], false); look.BarTo != 17.0/119 {
+		t.Errorf("17 of at most 119 has a bar of %v", look.BarTo)
+	}
+}
+
+func TestTheRowsBehindANumberOfThePreviewAddUpToIt(t *testing.T) {
+	f := open(t, "/Sales")
+	f.place(studio.Rows, "sale.Note")
+	f.place(studio.Columns, `sale."Sales Region"`)
+	f.place("", "revenue")
+	f.Must(f.SetFilter(studio.Pill{}, studio.ReportFilters, "OrderID >= 6"))
+	f.Must(f.SetPrompt(report.Prompt{Label: "Amount", Field: "Amount", Default: report.Values{"..113"}}))
+	for at, want := range map[string]string{
+		"0.2~!*North": "(blank), North: 18 of 18 rows, 1026", // 6, 12 … 108
+		"0.2":         "Total: 100 of 108 rows, 6426",
+		"0.0~!":       "this address drills into something that the report does not show",
+		"1.2":         "this address drills into something that the report does not show",
+	} {
+		place, err := report.ParsePlace(at)
+		f.Must(err)
+		b, err := f.RowsBehind(t.Context(), place)
+		got := fmt.Sprint(err)
+		if err == nil {
+			total := b.Rows[len(b.Rows)-1].Values
+			got = fmt.Sprintf("%s: %d of %d rows, %s", b.Value, b.Lines, b.Count, total[len(total)-1])
+		}
+		if got != want {
+			t.Errorf("%s gave %q, not %q", at, got, want)
+		}
+	}
+}
+
 func TestSuggestions(t *testing.T) {
 	f := open(t, "/orders")
 	f.do(studio.Suggest, "")
