@@ -156,3 +156,41 @@ blocks:
 	path, request = follow(analyst, report.Request{}, "2.1~Peru")
 	same(t, s.Run(analyst, path, request).RowCount(), 2)
 }
+
+func TestEveryKindOfPeriodReachesAPromptOnItsDate(t *testing.T) {
+	s := shop(t, `prompts: {when: {field: sale.day}, years: {field: year(sale.day)}}
+blocks:
+- {type: crosstab, rows: [month(sale.day)], columns: [year(sale.day)], measures: [revenue], drill: {report: Target}}
+- {type: list, dimensions: [fiscal_quarter(sale.day), fiscal_year(sale.day)], measures: [revenue], drill: {report: Target}}
+- {type: crosstab, rows: [fiscal_year(sale.day)], columns: [quarter(sale.day)], measures: [revenue], drill: {report: Target}}`,
+		map[string]string{
+			"Shop.yaml":   shopModel + "fiscal_year_start: 3\n",
+			"Target.yaml": shopReport("prompts: {days: {field: sale.day}}\nblocks: [{type: figure, measures: [revenue]}]"),
+		})
+	for _, c := range []struct {
+		params      report.Params
+		place, want string
+	}{
+		{nil, "0.2~1*2025", "8193"},
+		{nil, "1.2~1~2026", "2"},
+		{nil, "1.2~4~2026", "132"},
+		{nil, "2.2~2026", "198"},
+		{nil, "2.2~2027*1", "16416"},
+		{report.Params{"years": {"2025"}}, "0.2", "8259"},
+		{report.Params{"years": {"2026.."}}, "0.2", "16548"},
+		{report.Params{"years": {"2025..2026"}}, "2.2*1", "24741"},
+		{report.Params{"when": {"2025-01-10", "2025-05-10", "2026-03-11"}}, "0.2*2025", "3"},
+		{report.Params{"when": {"2025-01-15.."}}, "0.2~1*2025", "8192"},
+	} {
+		object, request, err := s.Reports.Follow(t.Context(), staff, s.Object(staff, "/R"), report.Request{Params: c.params}, at(s, c.place).Drill[0])
+		s.Must(err)
+		same(t, c.place+" "+written(section(s, s.Run(staff, object.Path, request), 1, 0).Rows), c.place+" "+c.want)
+	}
+
+	// January of any year is no range of days.
+	object, request, err := s.Reports.Follow(t.Context(), analyst, s.Object(analyst, "/R"), report.Request{}, at(s, "0.2~1").Drill[0])
+	s.Must(err)
+	same(t, fmt.Sprint(object.Path, s.Run(analyst, object.Path, request).RowCount()), "/R2")
+	_, _, err = s.Reports.Follow(t.Context(), staff, s.Object(staff, "/R"), report.Request{}, at(s, "0.2~1").Drill[0])
+	refused(t, err, "cannot be given to the other report's prompts")
+}

@@ -53,9 +53,9 @@ func (s *Service) paramsFor(ctx context.Context, who actor.Actor, target content
 		return nil, err
 	}
 	h := from.handover(from.source.Scope(), from.settings, d.Prompts)
-	h.carry(from.Prompts, from.settings)
+	periods := h.carry(from.Prompts, from.settings)
 	for _, match := range slices.Concat(from.matches...) {
-		if to, ok := h.promptFor(match.Field, ""); ok && !to.set(match.Value) {
+		if to, ok := h.promptFor(match.Field, ""); ok && !to.set(match.Value, &periods) {
 			return nil, errNoPromptValue
 		}
 	}
@@ -70,9 +70,12 @@ func (s *Service) paramsFor(ctx context.Context, who actor.Actor, target content
 			if h.params[to.Name], err = s.others(ctx, who, target, to, from, answer, i); err != nil {
 				return nil, err
 			}
-		case !to.set(row.Values[i]):
+		case !to.set(row.Values[i], &periods):
 			return nil, errNoPromptValue
 		}
+	}
+	if !narrowAll(periods) {
+		return nil, errNoPromptValue
 	}
 	return h.params, nil
 }

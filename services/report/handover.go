@@ -4,7 +4,6 @@ import (
 	"errors"
 	"slices"
 	"strings"
-	"time"
 
 	"almanac/services/formula"
 	"almanac/services/query"
@@ -27,8 +26,9 @@ func (d Document) handover(scope formula.Scope, settings []Setting, prompts Prom
 type receiver struct {
 	Prompt
 	handover
-	// period is the unit of the periods that the values stand for, if the prompt takes them as ranges of days.
-	period string
+	// period is the function that gave the values, if the prompt takes them as ranges of days: period(), with its unit,
+	// or one of wholeYears or partsOfYears.
+	period, unit string
 	// ranked is true for the values of a top().
 	ranked bool
 }
@@ -45,9 +45,9 @@ func (h handover) promptFor(text, label string) (receiver, bool) {
 		e = e.Args[0]
 	}
 	var date *formula.Expr
-	if e.Op == "period" || e.Op == "year" {
+	if e.Op == "period" || slices.Contains(wholeYears, e.Op) || slices.Contains(partsOfYears, e.Op) {
 		if date, to.period = e.Args[0], e.Op; e.Op == "period" {
-			to.period = e.Args[1].Value.String()
+			to.unit = e.Args[1].Value.String()
 		}
 		if date.Op == formula.ConvertOp {
 			date = date.Args[0]
@@ -71,7 +71,7 @@ func (h handover) promptFor(text, label string) (receiver, bool) {
 	if at < 0 {
 		return to, false
 	}
-	if to.Prompt = h.prompts[at]; to.Field == "" || e.Same(fields[at]) || e.Op == "year" && !date.Same(fields[at]) {
+	if to.Prompt = h.prompts[at]; to.Field == "" || e.Same(fields[at]) || date != nil && e.Op != "period" && !date.Same(fields[at]) {
 		to.period = ""
 	}
 	return to, true
@@ -81,13 +81,26 @@ func isNamed(prompt Prompt, name string) bool {
 	return name != "" && strings.EqualFold(formula.Readable(prompt.Name), formula.Readable(name))
 }
 
-// carry passes on the values of the report's own prompts.
-func (h handover) carry(own Prompts, settings []Setting) {
+// given is values for a receiver.
+type given struct {
+	receiver
+	values []string
+}
+
+// carry passes on the values of the report's own prompts, but for periods, which it returns.
+func (h handover) carry(own Prompts, settings []Setting) (periods []given) {
 	for i, prompt := range own {
-		if to, ok := h.promptFor(prompt.Field, prompt.Name); ok && to.period == "" {
+		switch to, ok := h.promptFor(prompt.Field, prompt.Name); {
+		case !ok:
+		case to.period == "":
 			h.params[to.Name] = settings[i].Values
+		case len(settings[i].Values) == 0:
+			to.undefault()
+		default:
+			periods = append(periods, given{to, settings[i].Values})
 		}
 	}
+	return periods
 }
 
 // undefault turns the prompt's default off, as a total is over all of its values.
@@ -97,49 +110,18 @@ func (r receiver) undefault() {
 	}
 }
 
-// set gives the prompt one value, and reports whether a prompt can say it.
-func (r receiver) set(value table.Value) bool {
+// set gives the prompt one value, and reports whether a prompt can say it. A period is only added to those that wait.
+func (r receiver) set(value table.Value, periods *[]given) bool {
 	text := value.String()
-	if !value.IsNull() && (text == "" || r.ranked && text == formula.Others) {
+	switch {
+	case !value.IsNull() && (text == "" || r.ranked && text == formula.Others):
 		return false
+	case r.period != "":
+		*periods = append(*periods, given{r, []string{text}})
+	default:
+		r.params[r.Name] = []string{text}
 	}
-	if !value.IsNull() && r.period != "" {
-		first, err := time.Parse(table.DateLayout, text)
-		if err != nil {
-			first, err = time.Parse("2006", text)
-		}
-		if err != nil {
-			return false
-		}
-		r.params[r.Name] = r.narrowed(first, formula.Step{Count: 1, Unit: r.period}.From(first, 1).AddDate(0, 0, -1))
-		return len(r.params[r.Name]) > 0
-	}
-	r.params[r.Name] = []string{text}
 	return true
-}
-
-// narrowed returns, as ranges, the days from first to last that the prompt's values have already.
-func (r receiver) narrowed(first, last time.Time) (ranges []string) {
-	start, end, values := first.Format(table.DateLayout), last.Format(table.DateLayout), r.params[r.Name]
-	if len(values) == 0 {
-		return []string{start + query.RangeMark + end}
-	}
-	dayOf := func(moment string) string { return moment[:min(len(moment), len(end))] }
-	for _, value := range values {
-		low, high, isRange := query.Range(table.Date, value)
-		if span, ok := r.scope.Span(value, r.scope.Today); ok {
-			low, high = span.First.Format(table.DateLayout), span.Last.Format(table.DateLayout)
-		} else if !isRange {
-			high = low
-		}
-		if high == "" || dayOf(high) > end {
-			high = end
-		}
-		if low = max(low, start); value != "" && dayOf(low) <= dayOf(high) {
-			ranges = append(ranges, low+query.RangeMark+high)
-		}
-	}
-	return ranges
 }
 
 // checkTarget makes sure that a block's numbers tell the report that they open something.
