@@ -64,7 +64,7 @@ func (s *Service) Prepare(ctx context.Context, draft content.Draft) (content.Pre
 		err = b.checkAuthor()
 	}
 	if err == nil {
-		err = b.Source.Validate()
+		err = b.Validate()
 	}
 	if err != nil {
 		return content.Prepared{}, err

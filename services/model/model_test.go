@@ -59,7 +59,7 @@ func total(s reporttest.Stack, who actor.Actor) string {
 
 func TestWrongModelsAreRefusedWithTheCause(t *testing.T) {
 	s := shop(t, tables+measures)
-	with := func(old, new string) string { return strings.Replace(tables+measures, old, new, 1) }
+	with := func(from, to string) string { return strings.Replace(tables+measures, from, to, 1) }
 	for want, document := range map[string]string{
 		`table region: its key: the dataset has no column "idd"; did you mean id?`:   with("key: id", "key: idd"),
 		`its key Region ID must be unique, but more than one row has "1"`:            with("sale: sale", "sale: {dataset: sale, key: [region id]}"),

@@ -42,7 +42,7 @@ func (p *planner) detail() statement {
 			values[i] = p.extreme("max", values[i], e.Type)
 		}
 	}
-	lines.columns, lines.from = append(kept, "0 AS rolled"), r.tree.rows(rows, conditions).derived()
+	lines.columns, lines.from = append(slices.Clip(kept), "0 AS rolled"), r.tree.rows(rows, conditions).derived()
 	if lines.addAll(values, "a"); p.uses("running_sum") {
 		lines.columns = append(lines.columns, "row_number() OVER () AS place")
 	}

@@ -89,7 +89,7 @@ func (c *compiler) grouping(rows statement, levels []level, further, carried []s
 	case s.groupBy == "" && len(carried) == 0:
 		s.having = oneGroup
 	}
-	s.columns = append(dimensions, rolled)
+	s.columns = append(slices.Clip(dimensions), rolled)
 	return s
 }
 

@@ -76,7 +76,7 @@ func checkFormulasOfOneRow(b *bench) {
 		`case when id < 2 then 'a' when id < 4 then 'b' end`: "a; b; b; ",
 		`CASE id WHEN 1 THEN price WHEN 4 THEN 9 ELSE 0 END`: "0.10; 0.00; 0.00; 9.00",
 		`region || '-' || id + 1`:                            "North-2; north-3; 50% off-4; -5",
-		`left(region, 2) || right(region, id)`:               "Noh; noth; 50off; ",
+		`left(region, 2) || right(region, id)`:               "Noh; noth; 50off; ", //nolint:misspell // two pieces of north
 		`substring(region, 2, 2) || substring(region, 5)`:    "orh; orh; 0%off; ",
 		`replace(region, 'o', '0')`:                          "N0rth; n0rth; 50% 0ff; ",
 		`split_part(region, ' ', 2)`:                         "; ; off; ",
