@@ -36,14 +36,16 @@ var groups = []group{
 	{"star", measureStar},
 	{"demo", measureDemo},
 	{"studio", measureStudio},
+	{"extract", measureExtract},
 }
 
 type options struct {
-	Groups  []string `arg:"" optional:"" help:"The groups to measure: start, upload, pages, viewer, csv, xlsx, pdf, groups, star, demo, studio. Default: all."`
-	Rows    int      `default:"1000000" help:"Rows in the table. The targets are for the default."`
-	Deep    bool     `help:"Page through, group and join a table ten times as long."`
-	Runs    int      `default:"3" help:"How often to measure each figure. The median time is shown, and the highest memory."`
-	Almanac string   `type:"existingfile" placeholder:"FILE" help:"The program to measure. Default: a new build."`
+	Groups   []string `arg:"" optional:"" help:"The groups to measure: start, upload, pages, viewer, csv, xlsx, pdf, groups, star, demo, studio, extract. Default: all."`
+	Rows     int      `default:"1000000" help:"Rows in the table. The targets are for the default."`
+	Deep     bool     `help:"Page through, group, join and extract a table ten times as long."`
+	Runs     int      `default:"3" help:"How often to measure each figure. The median time is shown, and the highest memory."`
+	Postgres string   `placeholder:"URL" help:"A PostgreSQL database in which to make tables. Without it, the groups that need one are left out."`
+	Almanac  string   `type:"existingfile" placeholder:"FILE" help:"The program to measure. Default: a new build."`
 }
 
 // bench is what the groups share.

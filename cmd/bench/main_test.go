@@ -12,10 +12,10 @@ func TestEveryRowIsMeasuredAndItsAnswerIsRight(t *testing.T) {
 	servers.Program(t, "pdftotext")
 	servers.Program(t, "chromium", "chromium-browser", "google-chrome")
 	var out strings.Builder
-	if err := run(t.Context(), options{Rows: fewestRows, Runs: 1, Deep: true, Almanac: app.Binary(t)}, &out); err != nil {
+	if err := run(t.Context(), options{Rows: fewestRows, Runs: 1, Deep: true, Postgres: servers.Postgres(t), Almanac: app.Binary(t)}, &out); err != nil {
 		t.Fatal(err)
 	}
-	if rows := strings.Count(out.String(), "\n") - 3; rows != 22 {
+	if rows := strings.Count(out.String(), "\n") - 3; rows != 23 {
 		t.Errorf("%d rows were measured:\n%s", rows, &out)
 	}
 }

@@ -16,12 +16,6 @@ import (
 	"almanac/services/fault"
 )
 
-// Exporter is a Kind whose stored documents hold something that must not leave the server.
-type Exporter interface {
-	// Export returns the document as a file may hold it. References are still ids.
-	Export(object Object) (json.RawMessage, error)
-}
-
 // exportedFile is YAML, or else an upload.
 type exportedFile struct {
 	name   string
@@ -108,12 +102,7 @@ func (e *exporter) add(ctx context.Context, id string) error {
 }
 
 // document has relative paths for what is exported with the object, so that the tree can be applied elsewhere too.
-func (e *exporter) document(ctx context.Context, object Object) (_ members, err error) {
-	if kind, ok := e.library.kinds[object.Kind].(Exporter); ok {
-		if object.Document, err = kind.Export(object); err != nil {
-			return nil, err
-		}
-	}
+func (e *exporter) document(ctx context.Context, object Object) (members, error) {
 	document, err := e.library.mapReferences(object, func(id string) (string, error) {
 		target, err := e.fetchID(ctx, id)
 		if err == nil && target.Right < View {
