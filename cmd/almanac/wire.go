@@ -115,7 +115,7 @@ func (c *ServeCmd) newHandler(n *node, s stores, publicURL *url.URL) (http.Handl
 	peoplePages := people.Handlers{People: n.people, Auth: auth, PublicURL: publicURL.String()}
 	drafts := modeller.New(n.library, n.answers, s.Shared)
 	modelPages := modelling.Handlers{Library: n.library, People: n.people, Answers: n.answers, Modeller: drafts}
-	dataPages := data.Handlers{Modeller: drafts, Datasets: n.datasets, Library: n.library, Answers: n.answers}
+	dataPages := data.Handlers{Queue: n.queue, Modeller: drafts, Datasets: n.datasets, Library: n.library, Answers: n.answers}
 	intakes := &intake.Service{Library: n.library, Sources: n.sources, Runs: n.runs, Modeller: drafts, Shared: s.Shared}
 	connectionPages := connections.Handlers{Library: n.library, People: n.people, Sources: n.sources, Intakes: intakes}
 	imagePages := images.Handlers{Library: n.library, Pictures: n.pictures}

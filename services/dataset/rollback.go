@@ -58,11 +58,7 @@ func keepLoads(ctx context.Context, tx *store.Tx, datasetID string, loads []stat
 
 // RollBack makes one of the kept loads a dataset's rows. The next refresh goes on from there.
 func (s *Service) RollBack(ctx context.Context, a actor.Actor, datasetID, loadID string) error {
-	object, err := s.Editable(ctx, a, datasetID)
-	if err != nil {
-		return err
-	}
-	d, err := Decode(object.Document)
+	object, d, err := s.Refreshable(ctx, a, datasetID)
 	if err != nil {
 		return err
 	}

@@ -22,10 +22,24 @@ type Saving struct {
 	Breaks bool
 }
 
+// IsLoading reports whether the save has begun and not ended.
+func (s Saving) IsLoading() bool { return s.Run.ID != "" && !s.Run.State.Ended() }
+
 type saveOutcome struct {
 	SavedID string
 	Refusal *refusal
 	Breaks  bool
+}
+
+// Refreshable returns a dataset that has no file and that the actor may change, with its document.
+func (s *Service) Refreshable(ctx context.Context, a actor.Actor, datasetID string) (object content.Object, d Document, err error) {
+	if object, err = s.Editable(ctx, a, datasetID); err != nil {
+		return object, d, err
+	}
+	if d, err = Decode(object.Document); err == nil && d.File != "" {
+		err = fault.New(fault.Invalid, "%s comes from a file", object.Path)
+	}
+	return object, d, err
 }
 
 // StartSave saves a document whose references are ids, as a run with progress, and returns the run's id. The actor

@@ -2,6 +2,8 @@ package dataset
 
 import (
 	"context"
+	"slices"
+	"strings"
 	"time"
 
 	"almanac/services/actor"
@@ -23,15 +25,22 @@ type Status struct {
 	// Behind is true when an input has changed since, and Blocked says why no refresh could begin.
 	Behind  bool
 	Blocked error
+	// Reads are its connection or its inputs, as far as the actor may see them.
+	Reads []content.Object
 	// Loads are for those who may edit the dataset.
 	Loads []Kept
 }
 
 // IsStale reports whether the rows are older than they were meant to be.
-func (st Status) IsStale() bool { return st.Failure != nil || st.Behind && st.Active == nil }
+func (st Status) IsStale() bool {
+	return st.Failure != nil || st.Blocked != nil || st.Behind && st.Active == nil
+}
 
 // Status tells of a dataset that the actor has fetched.
 func (s *Service) Status(ctx context.Context, a actor.Actor, object content.Object) (st Status, err error) {
+	if _, err := DataOf(object); err != nil {
+		return st, err
+	}
 	d, err := Decode(object.Document)
 	if err != nil || d.File != "" {
 		return st, err
@@ -52,6 +61,12 @@ func (s *Service) Status(ctx context.Context, a actor.Actor, object content.Obje
 	} else {
 		st.Behind = present.isBehind(d, referenced)
 	}
+	for _, input := range referenced {
+		if input.Right >= content.View {
+			st.Reads = append(st.Reads, input)
+		}
+	}
+	slices.SortFunc(st.Reads, func(a, b content.Object) int { return strings.Compare(a.Name, b.Name) })
 	if object.Right < content.Edit {
 		return st, nil
 	}

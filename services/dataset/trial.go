@@ -25,17 +25,14 @@ func (s *Service) Try(ctx context.Context, a actor.Actor, d Document) (t Trial, 
 	if err := d.checkOrigin(); err != nil {
 		return t, err
 	}
+	if d.Connection != "" {
+		return s.tryDatabase(ctx, a, d)
+	}
 	referenced := map[string]content.Object{}
 	for _, id := range d.References() {
 		if referenced[id], err = s.library.GetByID(ctx, a, id); err != nil {
 			return t, err
 		}
-	}
-	if err := mayRead(d, referenced); err != nil {
-		return t, err
-	}
-	if d.Connection != "" {
-		return s.tryDatabase(ctx, a, d, referenced[d.Connection])
 	}
 	in, err := inputsOf(d, referenced)
 	if err != nil {
@@ -54,8 +51,20 @@ func (s *Service) Try(ctx context.Context, a actor.Actor, d Document) (t Trial, 
 	return Trial{first.columns, rows, notes}, err
 }
 
-func (s *Service) tryDatabase(ctx context.Context, a actor.Actor, d Document, connection content.Object) (Trial, error) {
-	database, err := s.sources.Open(ctx, a, connection)
+// Database opens a connection from which the actor may make datasets.
+func (s *Service) Database(ctx context.Context, a actor.Actor, connectionID string) (*source.Database, error) {
+	connection, err := s.library.GetByID(ctx, a, connectionID)
+	if err == nil {
+		err = mayRead(Document{Connection: connectionID}, map[string]content.Object{connectionID: connection})
+	}
+	if err != nil {
+		return nil, err
+	}
+	return s.sources.Open(ctx, a, connection)
+}
+
+func (s *Service) tryDatabase(ctx context.Context, a actor.Actor, d Document) (Trial, error) {
+	database, err := s.Database(ctx, a, d.Connection)
 	if err != nil {
 		return Trial{}, err
 	}

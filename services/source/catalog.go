@@ -38,7 +38,8 @@ func (t Table) FullName() string {
 
 var namePart = regexp.MustCompile(`"((?:[^"]|"")+)"|[^."]+`)
 
-func splitName(name string) (parts []string, err error) {
+// SplitName returns the parts of a table's full name, without their quotes.
+func SplitName(name string) (parts []string, err error) {
 	var written []string
 	for _, match := range namePart.FindAllStringSubmatch(name, -1) {
 		written, parts = append(written, match[0]), append(parts, cmp.Or(strings.ReplaceAll(match[1], `""`, `"`), match[0]))

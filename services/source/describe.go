@@ -101,7 +101,7 @@ func (d *Database) sqlOf(from From) (sql, key string, err error) {
 		sql = strings.TrimRight(from.SQL, "; \t\r\n")
 		return "(" + sql + "\n)", "sql", d.syntax.check(sql, false) // the line break ends a last comment
 	}
-	parts, err := splitName(from.Table)
+	parts, err := SplitName(from.Table)
 	for i, part := range parts {
 		parts[i] = d.syntax.quote(part)
 	}

@@ -31,7 +31,16 @@ type Dataset struct {
 	Data     dataset.Data
 	Reading  sheet.Reading
 	Uses     content.Uses
+	Status   dataset.Status
 	First    []table.Row
+	// Unread is why there are no first rows, as when a live database is down.
+	Unread error
+}
+
+func (d Dataset) mayEdit() bool { return d.Object.Right >= content.Edit }
+
+func actionURL(object content.Object, action string) string {
+	return "/data/" + object.ID + "/" + action
 }
 
 // StagedURL is the address of a staged file's preview.
@@ -45,7 +54,7 @@ func receiveURL(target dataset.Target) string {
 }
 
 func page(title string) ui.Page {
-	return ui.Page{Title: title, Section: ui.Data, CSS: []string{"grid", "data"}, JS: []string{"upload"}}
+	return ui.Page{Title: title, Section: ui.Data, CSS: []string{"grid", "data"}, JS: []string{"upload", "schedule"}}
 }
 
 func crumbsTo(object *content.Object) []ui.Link {

@@ -12,16 +12,18 @@ import (
 	"almanac/services/dataset"
 	"almanac/services/model"
 	"almanac/services/modeller"
+	"almanac/services/runs"
 	"almanac/services/source"
 	view "almanac/views/data"
 )
 
-// Handlers are the pages under /data, and a dataset's page in the library.
+// Handlers are the pages under /data and /sql, and a dataset's page in the library.
 type Handlers struct {
 	Library  *content.Library
 	Datasets *dataset.Service
 	Answers  *answers.Service
 	Modeller *modeller.Service
+	Queue    *runs.Queue
 }
 
 // Routes adds the pages, which all need a signed-in user.
@@ -39,6 +41,18 @@ func (h Handlers) Routes(r chi.Router) {
 	r.Post("/data/uploads/{id}/save", web.Handle(h.uploadSave))
 	r.Post("/data/{id}/reread", web.Handle(h.datasetReread))
 	r.Get("/data/{id}/original", web.Handle(h.datasetDownload))
+	r.Post("/data/{id}/refresh", web.HandleObject(h.Library, h.refreshStart))
+	r.Post("/data/{id}/cancel", web.HandleObject(h.Library, h.refreshCancel))
+	r.Get("/data/{id}/progress", web.HandleObject(h.Library, h.refreshProgress))
+	r.Post("/data/{id}/rollback", web.HandleObject(h.Library, h.loadRollBack))
+	r.Get("/data/{id}/settings", web.Handle(h.settingsShow))
+	r.Post("/data/{id}/settings", web.Handle(h.settingsSave))
+	r.Get("/data/schedule", web.Handle(h.schedulePreview))
+	r.Get("/sql", web.Handle(h.sqlShow))
+	r.Post("/sql/catalog", web.Handle(h.sqlCatalog))
+	r.Get("/sql/columns", web.Handle(h.sqlColumns))
+	r.Post("/sql/try", web.Handle(h.sqlTry))
+	r.Post("/sql/save", web.Handle(h.sqlSave))
 }
 
 func (h Handlers) list(w http.ResponseWriter, r *http.Request) error {

@@ -10,32 +10,45 @@ import (
 	"almanac/handlers/web"
 	"almanac/services/content"
 	"almanac/services/dataset"
+	"almanac/services/fault"
 	"almanac/services/table"
 	view "almanac/views/data"
 )
 
 // Page shows a dataset that the user may see.
-func (h Handlers) Page(w http.ResponseWriter, r *http.Request, object content.Object) (err error) {
-	ctx, who := r.Context(), web.Actor(r)
-	page := view.Dataset{Object: object}
-	if page.Document, err = dataset.Decode(object.Document); err != nil {
-		return err
-	}
-	if page.Reading, err = dataset.ReadingOf(object); err != nil {
-		return err
-	}
-	if page.Uses, err = h.Library.UsedBy(ctx, who, object.ID); err != nil {
-		return err
-	}
-	source, err := h.Answers.OpenByID(ctx, who, object.ID)
+func (h Handlers) Page(w http.ResponseWriter, r *http.Request, object content.Object) error {
+	page, err := h.describe(r, object)
 	if err != nil {
 		return err
 	}
-	page.Data = source.Data
-	if page.First, err = table.Collect(source.FirstRows(ctx, dataset.PreviewRows).Rows); err != nil {
-		return err
-	}
 	return web.Render(w, r, http.StatusOK, view.DatasetPage(page))
+}
+
+func (h Handlers) describe(r *http.Request, object content.Object) (page view.Dataset, err error) {
+	ctx, who := r.Context(), web.Actor(r)
+	if page.Status, err = h.Datasets.Status(ctx, who, object); err != nil {
+		return page, err
+	}
+	// The rows are opened after the status is read, so that they are never older than it says.
+	source, err := h.Answers.OpenByID(ctx, who, object.ID)
+	if err == nil {
+		object.Document, object.State = source.Object.Document, source.Object.State
+		page.First, err = table.Collect(source.FirstRows(ctx, dataset.PreviewRows).Rows)
+	}
+	if page.Object, page.Unread = object, err; fault.Is(err, fault.Internal) {
+		return page, err
+	}
+	if page.Data, err = dataset.DataOf(object); err != nil {
+		return page, err
+	}
+	if page.Document, err = dataset.Decode(object.Document); err != nil {
+		return page, err
+	}
+	if page.Reading, err = dataset.ReadingOf(object); err != nil {
+		return page, err
+	}
+	page.Uses, err = h.Library.UsedBy(ctx, who, object.ID)
+	return page, err
 }
 
 func (h Handlers) datasetReread(w http.ResponseWriter, r *http.Request) error {
