@@ -85,7 +85,7 @@ func (c *ServeCmd) newNode(ctx context.Context, s stores, publicURL *url.URL) (*
 	n.datasets = dataset.New(dataset.Needs{
 		Library: n.library, DB: s.DB, Files: s.Files, Shared: s.Shared, Loader: n.loader, Runs: n.runs, Queue: n.queue, Sources: n.sources,
 	})
-	n.queue.Register(dataset.Kind, n.datasets.Refresh)
+	n.queue.Register(dataset.Kind, n.datasets)
 	models := model.New(n.library, s.Files, n.queries, n.sources)
 	n.answers = answers.New(n.library, models, n.shelf)
 	n.pictures = picture.New(n.library, s.Files)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"os"
 	"slices"
-	"strconv"
 
 	"almanac/services/content"
 	"almanac/services/fault"
@@ -35,12 +34,9 @@ func (o offer) check(d Document, present state, referenced map[string]content.Ob
 	return mayRead(d, referenced)
 }
 
-// Refresh is the runs.Task of datasets. Readers keep the old rows until the new ones are whole, and accepted.
-func (s *Service) Refresh(ctx context.Context, a runs.Attempt) error {
-	flags, err := flagsOf(a.Params)
-	if err != nil {
-		return err
-	}
+// Run implements runs.Task, as a refresh. Readers keep the old rows until the new ones are whole, and accepted.
+func (s *Service) Run(ctx context.Context, a runs.Attempt) error {
+	asks := func(flag string) bool { return slices.Contains(a.Params[flag], "true") }
 	d, err := Decode(a.Object.Document)
 	if err != nil {
 		return err
@@ -60,7 +56,7 @@ func (s *Service) Refresh(ctx context.Context, a runs.Attempt) error {
 		return a.Succeed(ctx, s.db, "Nothing has changed.")
 	}
 	base := before
-	if flags[Full] {
+	if asks(Full) {
 		base = state{}
 	}
 	now, err := s.read(ctx, a.Actor, d, referenced, base)
@@ -68,7 +64,7 @@ func (s *Service) Refresh(ctx context.Context, a runs.Attempt) error {
 		return err
 	}
 	err = s.library.Reload(ctx, a.Actor, content.Reload{
-		ID: a.ObjectID, Offer: offer{state: now, base: before.ID, increment: d.Incremental}, Force: flags[Force],
+		ID: a.ObjectID, Offer: offer{state: now, base: before.ID, increment: d.Incremental}, Force: asks(Force),
 		Fence: func(tx *store.Tx) error { return a.Succeed(ctx, tx, describeLoad(before, now)) },
 	})
 	if err != nil && !fault.Is(err, fault.Internal) { // after which it may have been published all the same
@@ -80,17 +76,14 @@ func (s *Service) Refresh(ctx context.Context, a runs.Attempt) error {
 	return err
 }
 
-func flagsOf(params map[string][]string) (flags map[string]bool, err error) {
-	flags = map[string]bool{}
+// CheckParams implements runs.Task.
+func (s *Service) CheckParams(params map[string][]string) error {
 	for name, values := range params {
-		if len(values) == 1 {
-			flags[name], err = strconv.ParseBool(values[0])
-		}
-		if name != Full && name != Force || len(values) != 1 || err != nil {
-			return nil, fault.New(fault.Invalid, "a refresh takes only the parameters %s and %s, each true or false", Full, Force)
+		if name != Full && name != Force || len(values) != 1 || values[0] != "true" && values[0] != "false" {
+			return fault.New(fault.Invalid, "a refresh takes only the parameters %s and %s, each true or false", Full, Force)
 		}
 	}
-	return flags, nil
+	return nil
 }
 
 // discard deletes the new parts of a load that was refused.

@@ -22,7 +22,7 @@ type Needs struct {
 	Sources *source.Service
 }
 
-// Service loads datasets. It implements content.Kind, and its Refresh is a runs.Task.
+// Service loads datasets. It implements content.Kind and runs.Task.
 type Service struct {
 	library *content.Library
 	db      *store.DB

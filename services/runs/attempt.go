@@ -138,7 +138,7 @@ func (q *Queue) attempt(ctx context.Context, run Run) (err error) {
 	if attempt.Actor, attempt.Object, err = q.asLastSaver(ctx, run.ObjectID); err != nil {
 		return err
 	}
-	return q.tasks[run.Kind](ctx, attempt)
+	return q.tasks[run.Kind].Run(ctx, attempt)
 }
 
 func (q *Queue) asLastSaver(ctx context.Context, objectID string) (saver actor.Actor, object content.Object, err error) {

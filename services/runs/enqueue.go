@@ -36,7 +36,10 @@ func (q *Queue) Runs(kind string) bool { return q.tasks[kind] != nil }
 // attempt, that is the run.
 func (q *Queue) Ask(ctx context.Context, who actor.Actor, object content.Object, params map[string][]string) (run Run, err error) {
 	input := string(content.Encode(params))
-	if err := cmp.Or(who.MayChange(), object.Need(content.Edit)); err != nil {
+	if !q.Runs(object.Kind) {
+		return run, fault.New(fault.Invalid, "a %s cannot be run", object.Kind)
+	}
+	if err := cmp.Or(who.MayChange(), object.Need(content.Edit), q.tasks[object.Kind].CheckParams(params)); err != nil {
 		return run, err
 	}
 	err = q.db.Tx(ctx, func(tx *store.Tx) error {
@@ -61,9 +64,6 @@ func (q *Queue) Follow(ctx context.Context, tx *store.Tx, object content.Object,
 }
 
 func (q *Queue) add(ctx context.Context, tx *store.Tx, run Run) (Run, error) {
-	if !q.Runs(run.Kind) {
-		return run, fault.New(fault.Invalid, "a %s cannot be run", run.Kind)
-	}
 	run.ID, run.Node, run.State, run.StartedAt = store.NewID(), q.runs.node, Queued, time.Now().UnixMilli()
 	if err := insert(ctx, tx, run); err != nil {
 		return run, err

@@ -16,8 +16,13 @@ import (
 	"almanac/services/store"
 )
 
-// Task is what a queued run does. It may be attempted again, so it must change nothing until it calls Succeed.
-type Task func(ctx context.Context, attempt Attempt) error
+// Task is how objects of one kind are run.
+type Task interface {
+	// CheckParams refuses a request before it becomes a run.
+	CheckParams(params map[string][]string) error
+	// Run may be attempted again, so it must change nothing except together with Attempt.Succeed.
+	Run(ctx context.Context, attempt Attempt) error
+}
 
 // Queue holds the runs that must outlive the process. One object's runs never overlap. The table of runs says what
 // is true; a job in River only asks some worker to attempt one generation of a run.

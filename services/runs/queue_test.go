@@ -31,7 +31,12 @@ type node struct {
 	library *content.Library
 }
 
-func startNode(t *testing.T, s storetest.Stores, task runs.Task) node {
+type task func(context.Context, runs.Attempt) error
+
+func (t task) Run(ctx context.Context, a runs.Attempt) error { return t(ctx, a) }
+func (task) CheckParams(map[string][]string) error           { return nil }
+
+func startNode(t *testing.T, s storetest.Stores, task task) node {
 	n := node{T: t, stores: s, library: content.New(s.DB, s.Files)}
 	n.Queue = must(runs.NewQueue(must(runs.New(t.Context(), s.DB, "one", 4)), n.library, identity.New(s.DB, s.Shared), 2))
 	n.Register(content.Folder, task)

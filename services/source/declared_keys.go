@@ -14,7 +14,7 @@ func (d *Database) Keys(ctx context.Context, names []string) (map[string][]strin
 	}
 	listed := map[string][]Table{}
 	for _, name := range names {
-		parts, _ := splitName(name)
+		parts, _ := SplitName(name)
 		if len(parts) == 1 {
 			parts = []string{schemas[0], parts[0]}
 		} else if len(parts) != 2 {

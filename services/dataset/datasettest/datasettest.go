@@ -33,7 +33,7 @@ func New(t *testing.T, s storetest.Stores, library *content.Library, loader *eng
 	l.Service = dataset.New(dataset.Needs{
 		Library: library, DB: s.DB, Files: s.Files, Shared: s.Shared, Loader: loader, Runs: runner, Queue: l.Queue, Sources: l.Sources,
 	})
-	l.Queue.Register(dataset.Kind, l.Refresh)
+	l.Queue.Register(dataset.Kind, l.Service)
 	if err := l.Queue.Start(t.Context()); err != nil {
 		t.Fatal(err)
 	}
