@@ -82,7 +82,11 @@ func TestSQLJoinsADatabaseWithAFile(t *testing.T) {
 func TestSQLOverAConnectionShowsItsLoad(t *testing.T) {
 	node, db := startWithDatabase(t)
 	p := browser.SignedIn(t, node, app.Admin)
-	p.Go("/sql")
+	p.Go("/library/Sales/Shop")
+	p.Click("Write SQL")
+	p.WaitText("New SQL dataset", "customers")
+	p.Choose("Read from", "Datasets")
+	p.WaitText("Add a dataset")
 	p.Choose("Read from", "/Sales/Shop")
 	p.WaitText("customers")
 	p.ClickOn(`[data-findable="orders"] summary`)
