@@ -134,6 +134,9 @@ func (d *Database) withPlace(ctx context.Context, do work) (err error) {
 	connecting, cancel := context.WithTimeout(ctx, connectLimit)
 	defer cancel()
 	if s, err = d.connect(connecting, d.target); err != nil {
+		if refusal, passing := d.says(err); refusal != "" && !passing { // it names the database's user
+			return fault.New(fault.Invalid, "the database of %q refused the sign-in; an administrator can test the connection to see why", d.name)
+		}
 		return err
 	}
 	d.pool.countOpened()

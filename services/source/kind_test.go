@@ -16,6 +16,8 @@ import (
 
 const secret = "tangerine@kite/7"
 
+var secretKey = []byte("a key for tests")
+
 // guarded is a MariaDB database with two users, whose passwords the server checks.
 type guarded struct {
 	*testing.T
@@ -26,7 +28,7 @@ type guarded struct {
 }
 
 func newGuarded(t *testing.T) guarded {
-	g := guarded{T: t, Service: sourcetest.Service(t, source.Config{}), db: sourcetest.New(t, source.MariaDB), clerk: "clerk" + rand.Text(), owner: "owner" + rand.Text()}
+	g := guarded{T: t, Service: sourcetest.Service(t, source.Config{SecretKey: secretKey}), db: sourcetest.New(t, source.MariaDB), clerk: "clerk" + rand.Text(), owner: "owner" + rand.Text()}
 	g.address, _, _ = source.ParseAddress(g.db.URL)
 	for _, user := range []string{g.clerk, g.owner} {
 		g.db.Exec(t, "GRANT SELECT ON "+g.address.Database+".* TO "+user+"@localhost IDENTIFIED BY '"+secret+user[:1]+"'")
@@ -89,8 +91,11 @@ func TestOnlyAChangeMakesAVersion(t *testing.T) {
 	}
 
 	g.db.Exec(t, "ALTER USER "+g.clerk+"@localhost IDENTIFIED BY 'tangerine-2'")
+	_, err := ask(t, must(sourcetest.Service(t, source.Config{SecretKey: secretKey}).Open(t.Context(), actor.System, saved))(t), "SELECT 1")
+	refused(t, err, fault.Invalid, "test the connection")
+	equal(t, strings.Contains(fault.Message(err), g.clerk), false)
 	d.Description = "While it refuses us"
-	_, _, err := g.save(actor.System, d, &saved)
+	_, _, err = g.save(actor.System, d, &saved)
 	equal(t, err, nil)
 	_, err = g.Test(t.Context(), actor.System, d, &saved)
 	refused(t, err, fault.Invalid, "Access denied")

@@ -52,7 +52,10 @@ func (p pooled) hold(group string) (release func()) {
 	next, stop := iter.Pull2(p.as(group).Query(p.Context(), "SELECT 1", nil, oneText))
 	_, err, _ := next()
 	equal(p, err, nil)
-	return func() { next(); stop() }
+	return func() {
+		_, _, _ = next() // to the end, so that the session is kept
+		stop()
+	}
 }
 
 func TestSessionsAreReusedForTheSameCredentialsAndTheOldestMakesWay(t *testing.T) {

@@ -70,7 +70,7 @@ func (s *Service) Open(_ context.Context, who actor.Actor, connection content.Ob
 		return nil, fault.New(fault.Forbidden, "%q has no credentials for your groups; ask an administrator", connection.Name)
 	}
 	to := s.target(saved, login)
-	identity, err := json.Marshal([]string{string(saved.product), to.Address.String(), to.certificate, to.password})
+	identity, err := json.Marshal([]string{string(saved.product), to.String(), to.certificate, to.password})
 	return &Database{
 		Product: saved.product, Stamp: s.vault.stamp(identity),
 		name: connection.Name, target: to, limits: saved.Limits(), pool: s.pool(connection.ID), particulars: products[saved.product],

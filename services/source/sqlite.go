@@ -132,7 +132,7 @@ func sqliteField(declared string, _, _ int) field {
 			*f = plain(table.Boolean)
 		case is("DEC", "NUM") && scale > 0 && only("flag", "integer", "large", "decimal"):
 			*f = exact(table.MaxDigits, scale)
-		case !is("REAL", "FLOA", "DOUB") && only("flag", "integer", "large"):
+		case !is("REAL", "FLOAT", "DOUBLE") && only("flag", "integer", "large"):
 			*f = exact(19, 0)
 		case only("flag", "integer", "decimal", "real"):
 			*f = plain(table.Float)

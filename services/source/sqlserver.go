@@ -9,13 +9,14 @@ import (
 	mssql "github.com/microsoft/go-mssqldb"
 	"github.com/microsoft/go-mssqldb/msdsn"
 
+	"almanac/services/fault"
 	"almanac/services/table"
 )
 
 var sqlServer = particulars{
 	scheme:  "sqlserver",
 	syntax:  syntax{quotes: `["'`, parameters: "@", nested: true},
-	connect: connectSQLServer, says: sqlServerSays, fields: declaredFields(sqlServerField),
+	connect: connectSQLServer, says: sqlServerSays, fields: sqlServerFields,
 	first: "SELECT TOP %[2]d * FROM %[1]s AS r",
 	atOrPast: func(quoted string, column table.Column) string {
 		as := map[table.Type]string{table.Float: "float", table.Date: "date", table.Timestamp: "datetime2", table.Instant: "datetimeoffset"}
@@ -57,6 +58,15 @@ func sqlServerSays(err error) (string, bool) {
 	const deadlock, fatalClass = 1205, 17
 	said, _ := errors.AsType[mssql.Error](err)
 	return said.Message, said.Number == deadlock || said.Class >= fatalClass
+}
+
+func sqlServerFields(ctx context.Context, s session, query string) (_ []field, err error) {
+	defer func() {
+		if cause := recover(); cause != nil { // the driver's answer to a CLR type that it does not know
+			err = fault.New(fault.Invalid, "a column has a type that cannot be read (%v); leave it out in a SQL dataset", cause)
+		}
+	}()
+	return declaredFields(sqlServerField)(ctx, s, query)
 }
 
 var sqlServerIntegers = map[string]int{"TINYINT": 3, "SMALLINT": 5, "INT": 10, "BIGINT": 19}

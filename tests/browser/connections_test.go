@@ -1,6 +1,7 @@
 package browser_test
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -139,4 +140,54 @@ func TestEditingAConnection(t *testing.T) {
 	if labels := p.Texts("form .field > label"); !slices.Contains(labels, "File") || slices.Contains(labels, "Host") {
 		t.Errorf("for a file, the form asks for %q", labels)
 	}
+}
+
+func TestTakingTablesLiveAndFromAFile(t *testing.T) {
+	_, address := shopDatabase(t, source.Postgres)
+	_, file := shopDatabase(t, source.SQLite)
+	p := browser.SignedIn(t, app.Start(t, "--sqlite-folder="+filepath.Dir(file.Database)), app.Admin)
+	p.ExpectErrors("422")
+	fillConnection(p, address)
+	p.Click("Save")
+	p.WaitText("large_sale")
+	p.Click("Take tables")
+	p.WaitText("tables that you want first")
+	for range 2 { // the second time makes no more datasets
+		p.Go("/library/Shop")
+		p.Click("All shown")
+		p.Click("Take tables")
+		p.Click("Live")
+		p.Click("Take")
+		p.WaitText("3 of 3 tables taken", "sale Live")
+	}
+	if links := browser.Eval[string](p, `[...document.querySelectorAll(".intake a")].at(-1).pathname`); links != "/library/Shop%20tables/sale" {
+		t.Errorf("the dataset is %s", links)
+	}
+	reportOnShop(p)
+
+	p.Go("/connections/new")
+	p.Fill("Name", "Archive")
+	p.Choose("Kind of database", "sqlite")
+	p.Fill("File", file.Database)
+	p.Click("Save")
+	p.Click("Take sale")
+	p.Click("Take tables")
+	p.Click("Take")
+	p.WaitText("1 of 1 table taken")
+	p.Click("sale")
+	p.WaitText("100.50")
+}
+
+func TestCancellingStopsTheTablesThatAreLeft(t *testing.T) {
+	db, address := shopDatabase(t, source.Postgres)
+	db.Exec(t, "CREATE VIEW endless AS SELECT 1 AS n FROM pg_sleep(500)")
+	p := browser.SignedIn(t, app.Start(t), app.Admin)
+	fillConnection(p, address)
+	p.Click("Save")
+	p.Click("All shown")
+	p.Click("Take tables")
+	p.Click("Take")
+	p.WaitText("endless Reading…")
+	p.Click("Cancel")
+	p.WaitText("1 of 4 tables taken", "endless Not taken", "Build a model")
 }
