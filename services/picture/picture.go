@@ -75,7 +75,7 @@ func (s *Service) Upload(ctx context.Context, who actor.Actor, onto content.Obje
 	if onto.Kind == Kind {
 		change, err = content.Change{ID: onto.ID, BaseVersion: onto.Version}, content.Decode(onto.Document, &d)
 	}
-	if err = cmp.Or(onto.Need(content.Edit), err); err != nil {
+	if err = cmp.Or(who.MayChange(), onto.Need(content.Edit), err); err != nil {
 		return content.Object{}, err
 	}
 	if change.Upload, err = s.files.PutUpload(ctx, io.LimitReader(file, render.MaxLogoBytes+1)); err != nil {
