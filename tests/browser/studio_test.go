@@ -191,7 +191,6 @@ func TestPillMenus(t *testing.T) {
 	p.Click("New calculation")
 	p.Fill("Name", "Per order")
 	p.Fill("Formula", "revenu / count(order)")
-	p.Choose("Format", "currency")
 	p.Fill("Currency", "eur")
 	p.Click("Apply")
 	p.WaitText("did you mean revenue?")

@@ -14,44 +14,17 @@ import (
 	"almanac/services/table"
 )
 
-func styleOf(format table.Format) string {
-	switch {
-	case format.Currency != "":
-		return "currency"
-	case format.Percent:
-		return "percent"
-	case format.Thousands != nil:
-		return map[bool]string{true: "number", false: "plain"}[*format.Thousands]
-	}
-	return format.Date
-}
-
 func fillFormula(a *asked) error {
-	format := a.Pill.Format
-	a.set("formula", a.Pill.Formula, "label", a.Pill.Label, "style", styleOf(format), "currency", format.Currency, "decimals", textOf(format.Decimals))
+	a.set("formula", a.Pill.Formula, "label", a.Pill.Label)
+	a.Format = a.Pill.Format
 	return nil
 }
 
 func applyFormula(a *asked) (err error) {
-	item, style := query.Item{Formula: a.text("formula"), Label: a.text("label")}, a.text("style")
-	if style == styleOf(a.Pill.Format) { // a currency may have been written without its separator
-		item.Format.Thousands = a.Pill.Format.Thousands
-	}
-	switch {
-	case slices.Contains(table.DateFormats, style):
-		item.Format.Date = style
-		return a.Write(a.Pill, item)
-	case style == "currency":
-		item.Format.Currency = cmp.Or(strings.ToUpper(a.text("currency")), "USD")
-	case style == "percent":
-		item.Format.Percent = true
-	case style != "":
-		item.Format.Thousands = new(style == "number")
-	}
-	if item.Format.Decimals, err = web.Number[int](a.Typed, "decimals"); err != nil {
+	if a.Format, err = web.Format(a.Typed); err != nil {
 		return err
 	}
-	return a.Write(a.Pill, item)
+	return a.Write(a.Pill, query.Item{Formula: a.text("formula"), Label: a.text("label"), Format: a.Format})
 }
 
 func fillBand(a *asked) error {

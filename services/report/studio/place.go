@@ -80,7 +80,7 @@ func (d *Draft) Write(p Pill, item query.Item) error {
 		return fault.InField("formula", "%w", err)
 	}
 	if err := item.Format.Check(e.Type); err != nil {
-		return fault.InField("style", "%w", err)
+		return fault.InField("format", "%w", err)
 	}
 	home := p.Shelf
 	if e.Level > formula.PerRow {
