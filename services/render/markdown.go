@@ -28,24 +28,40 @@ func without(parsers []util.PrioritizedValue, unwanted any) []util.PrioritizedVa
 	return slices.DeleteFunc(parsers, func(p util.PrioritizedValue) bool { return p.Value == unwanted })
 }
 
-// MarkdownHTML returns a block's text as HTML that is safe to put in a page. Its headings start at h3.
-func MarkdownHTML(source string) string {
+// MarkdownHTML returns a block's text as HTML that is safe to put in a page. Its headings come below the page's h1,
+// and below the h2 of a block that has a title.
+func MarkdownHTML(source string, titled bool) string {
+	root, top := parseMarkdown([]byte(source)), 2
+	if titled {
+		top++
+	}
+	nestHeadings(root, top)
 	var html strings.Builder
-	_ = markdown.Renderer().Render(&html, []byte(source), parseMarkdown([]byte(source))) // a Builder cannot fail
+	_ = markdown.Renderer().Render(&html, []byte(source), root) // a Builder cannot fail
 	return html.String()
 }
 
-// topHeading is the level of "# Heading", which is below the document's title and the block's.
-const topHeading = 3
+// nestHeadings numbers headings from top by their depth, because screen readers expect no level to be skipped. A
+// class keeps the look of "# Heading".
+func nestHeadings(root ast.Node, top int) {
+	var open []int
+	_ = ast.Walk(root, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+		if heading, ok := node.(*ast.Heading); ok && entering {
+			if heading.Level == 1 {
+				heading.SetAttributeString("class", []byte("major"))
+			}
+			open = append(slices.DeleteFunc(open, func(level int) bool { return level >= heading.Level }), heading.Level)
+			heading.Level = min(top+len(open)-1, 6)
+		}
+		return ast.WalkContinue, nil
+	})
+}
 
 // parseMarkdown leaves only the words of pictures, and of links that do not lead to the web, to mail or within the portal.
 func parseMarkdown(source []byte) ast.Node {
 	root := markdown.Parser().Parse(text.NewReader(source))
 	var unwanted []ast.Node
 	_ = ast.Walk(root, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
-		if heading, ok := node.(*ast.Heading); ok && entering {
-			heading.Level = min(heading.Level+topHeading-1, 6)
-		}
 		if address, isLink := addressOf(node, source); entering && (isLink && !isSafe(address) || node.Kind() == ast.KindImage) {
 			unwanted = append(unwanted, node)
 		}

@@ -8,9 +8,15 @@ import (
 	"pgregory.net/rapid"
 )
 
+func TestMarkdownHeadingsSkipNoLevel(t *testing.T) {
+	const source = "## a\n# b\n### c\n#### d\n## e"
+	equal(t, MarkdownHTML(source, false), "<h2>a</h2>\n<h2 class=\"major\">b</h2>\n<h3>c</h3>\n<h4>d</h4>\n<h3>e</h3>\n")
+	equal(t, MarkdownHTML("### a", true), "<h3>a</h3>\n")
+}
+
 func TestMarkdownHTML(t *testing.T) {
 	for source, want := range map[string]string{
-		"# Title":                                "<h3>Title</h3>",
+		"# Title":                                `<h3 class="major">Title</h3>`,
 		"<script>alert(1)</script>":              "<p>&lt;script&gt;alert(1)&lt;/script&gt;</p>",
 		"a <img src=x> b":                        "<p>a &lt;img src=x&gt; b</p>",
 		"![a *cat*](https://example.com/c.png)":  "<p>a <em>cat</em></p>",
@@ -19,9 +25,9 @@ func TestMarkdownHTML(t *testing.T) {
 		"[a][r]\n\n[r]: file:///etc":             "<p>a</p>",
 		"[a](/library/Sales) <me@example.com>":   `<p><a href="/library/Sales">a</a> <a href="mailto:me@example.com">me@example.com</a></p>`,
 	} {
-		equal(t, strings.TrimSpace(MarkdownHTML(source)), want)
+		equal(t, strings.TrimSpace(MarkdownHTML(source, true)), want)
 	}
-	contains(t, MarkdownHTML(sampleMarkdown), `<td align="right">40%</td>`, `href="https://example.com/plan?a=1&amp;b=2"`)
+	contains(t, MarkdownHTML(sampleMarkdown, true), `<td align="right">40%</td>`, `href="https://example.com/plan?a=1&amp;b=2"`)
 }
 
 func TestMarkdownOnPaper(t *testing.T) {

@@ -77,7 +77,7 @@ func (r *markdownReader) read(node ast.Node, p passage) {
 		r.readChildren(node, p)
 		return
 	case *ast.Heading:
-		p.heading, p.spans = node.Level-topHeading+1, r.spans(nil, node, span{bold: true})
+		p.heading, p.spans = node.Level, r.spans(nil, node, span{bold: true})
 	case *ast.ThematicBreak:
 		p.rule = true
 	case *ast.CodeBlock, *ast.FencedCodeBlock:

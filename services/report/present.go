@@ -76,7 +76,7 @@ func (b Block) part(shape table.Shape) (part Part, err error) {
 func (part Part) present(shown table.Shape, ends table.Rows) (p Presented, err error) {
 	p = Presented{Type: part.Type, Title: part.Title, Shape: part.Shape, Table: shown, Looks: Looks{rules: part.Rules, result: part.Shape, shown: shown}}
 	if part.Type == Text {
-		p.HTML = render.MarkdownHTML(part.Text)
+		p.HTML = render.MarkdownHTML(part.Text, part.Title != "")
 	}
 	p.Looks.ends, err = table.Collect(ends)
 	return p, err
