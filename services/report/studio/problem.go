@@ -35,6 +35,10 @@ func (d *Draft) Problem() Problem {
 	if at := slices.IndexFunc(pills, func(p Pill) bool { return p.Problem != nil }); at >= 0 {
 		return Problem{fault.New(fault.Invalid, "%w", pills[at].Problem), pills[at]}
 	}
+	// Without its values a block may have an answer too, but they are not what lacks a join.
+	if apart := d.unjoined(pills); len(apart) > 0 && fault.Message(d.without(apart...).check()) != fault.Message(err) {
+		return Problem{apart[0].beside(err), apart[0]}
+	}
 	// What is wrong only together with the rest is blamed on the last pill without which it would not be.
 	const mostTries = 40
 	for _, p := range slices.Backward(pills[max(len(pills)-mostTries, 0):]) {
@@ -68,13 +72,16 @@ func (d *Draft) check() error {
 	return nil
 }
 
-func (d *Draft) without(p Pill) *Draft {
+// without takes pills in the order of their shelves, with sort keys last.
+func (d *Draft) without(pills ...Pill) *Draft {
 	rest := *d
 	rest.Blocks, rest.At = []report.Block{*d.Block()}, 0
 	rest.Block().Styles = slices.Clone(d.Block().Styles)
-	for _, shelf := range []Shelf{p.Shelf, Sorting} {
-		*rest.items(shelf) = slices.Clone(*d.items(shelf))
+	for _, p := range slices.Backward(pills) {
+		for _, shelf := range []Shelf{p.Shelf, Sorting} {
+			*rest.items(shelf) = slices.Clone(*rest.items(shelf))
+		}
+		rest.remove(p)
 	}
-	rest.remove(p)
 	return &rest
 }
