@@ -84,6 +84,8 @@ func (c *Chart) arrange(shape table.Shape, rows [][]table.Value) (axis, split *m
 		cut = shape.Dimensions
 	case shape.Across > 0 && shape.Down() > 0:
 		cut = shape.Down()
+	case c.runsOverFiscalQuarters(shape):
+		cut = 2
 	}
 	axis, split = membersOf(shape.Columns[:cut], 0, rows), membersOf(shape.Columns[cut:shape.Dimensions], cut, rows)
 	from, to := c.plotted()

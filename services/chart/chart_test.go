@@ -231,3 +231,12 @@ func TestAveragesOfGroupsAreNeverAddedUp(t *testing.T) {
 	equal(t, build(t, stacked(chart.Bar), result(columns{region, price, tax}, "West,5,1")).Series[1].Points[0].Base, 5)
 	equal(t, build(t, stacked(chart.Combo), result(columns{region, category, revenue, price}, "West,Tents,7,5", "West,Packs,3,4")).Series[1].Points[0].Base, 7)
 }
+
+func TestALineStepsByTheWidthOfABand(t *testing.T) {
+	band := table.Column{Name: "Units", Type: table.Integer, Format: table.Format{Band: table.Band{Width: "50", Whole: true}}}
+	rows := []table.Row{{Values: []table.Value{table.ValueOf("0"), table.ValueOf("1")}}, {Values: []table.Value{table.ValueOf("100"), table.ValueOf("2")}}}
+	c := build(t, line, table.Result{Shape: table.Shape{Columns: columns{band, revenue}, Dimensions: 1}, Rows: table.RowsOf(rows)})
+	if got := strings.Join(c.Categories, ", "); got != "0 to 49, 50 to 99, 100 to 149" {
+		t.Errorf("the axis is %s", got)
+	}
+}

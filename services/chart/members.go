@@ -54,6 +54,7 @@ func (m *members) rearrange(all [][]table.Value) {
 
 func (m *members) labels() []string {
 	formats, labels := table.Formatters(m.columns), make([]string, len(m.all))
+	quarters := m.isFiscalQuarters()
 	for place, member := range m.all {
 		parts := make([]string, len(member))
 		for i, value := range member {
@@ -62,7 +63,14 @@ func (m *members) labels() []string {
 				parts[i] = formats[i].Text(value)
 			}
 		}
-		labels[place] = strings.Join(parts, separator)
+		switch {
+		case !quarters || member == nil:
+			labels[place] = strings.Join(parts, separator)
+		case member[0].IsNull():
+			labels[place] = table.Blank
+		default:
+			labels[place] = parts[1] + " " + parts[0]
+		}
 	}
 	return labels
 }

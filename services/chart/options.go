@@ -93,7 +93,7 @@ func Suggest(shape table.Shape) Options {
 	case len(measures) > 1 && shape.Dimensions == 1 && unitOf(measures[0]) != unitOf(measures[1]):
 		return Options{Chart: Combo}
 	case shape.Down() <= 1 || shape.Across == 0:
-		if first.Type.HasDate() || first.Type == table.Integer && strings.HasPrefix(strings.ToLower(first.Name), "year") {
+		if first.Type.HasDate() || first.Format.Part == table.FiscalYear || first.Type == table.Integer && strings.HasPrefix(strings.ToLower(first.Name), "year") {
 			return Options{Chart: Line}
 		}
 	}

@@ -21,20 +21,24 @@ var layouts = map[table.Type]string{
 type ruler struct {
 	marks  []int64
 	stride int64
-	text   func(mark int64) string
+	member func(mark int64) []table.Value
 	// grain is the Format.Date that names a step.
 	grain string
 }
 
-func (m *members) isTime() bool { return len(m.columns) == 1 && layouts[m.columns[0].Type] != "" }
+func single(text string) []table.Value { return []table.Value{table.ValueOf(text)} }
+
+func (m *members) isTime() bool {
+	return len(m.columns) == 1 && layouts[m.columns[0].Type] != "" || m.isFiscalQuarters()
+}
 
 // step gives each missing period its place, if the members are periods and there is room. A line must run in order;
 // without one, members that the result has sorted by something else are left so.
 func (m *members) step(forLine bool, most int) bool {
-	if len(m.columns) != 1 {
+	if len(m.columns) != 1 && !m.isTime() {
 		return false
 	}
-	column, blank := m.columns[0], []table.Value{table.Null}
+	column, blank := m.columns[0], make([]table.Value, len(m.columns))
 	known := slices.DeleteFunc(slices.Clone(m.all), func(member []table.Value) bool { return member[0].IsNull() })
 	backwards := !forLine && !slices.IsSortedFunc(known, m.compare)
 	switch {
@@ -48,14 +52,14 @@ func (m *members) step(forLine bool, most int) bool {
 		slices.SortFunc(known, m.compare)
 		m.rearrange(slices.SortedFunc(slices.Values(m.all), m.compare))
 	}
-	r, ok := rulerOf(column, known, forLine)
+	r, ok := rulerOf(m.columns, known, forLine)
 	if !ok || (r.marks[len(known)-1]-r.marks[0])/r.stride >= int64(most) {
 		return false
 	}
 	all := known[:1:1]
 	for i := 1; i < len(known); i++ {
 		for mark := r.marks[i-1] + r.stride; mark < r.marks[i]; mark += r.stride {
-			all = append(all, []table.Value{table.ValueOf(r.text(mark))})
+			all = append(all, r.member(mark))
 		}
 		all = append(all, known[i])
 	}
@@ -77,9 +81,12 @@ func (m *members) step(forLine bool, most int) bool {
 }
 
 // rulerOf takes at least two members, in order.
-func rulerOf(column table.Column, members [][]table.Value, forLine bool) (ruler, bool) {
-	if column.Type == table.Integer {
-		return wholeRuler(members, forLine)
+func rulerOf(columns []table.Column, members [][]table.Value, forLine bool) (ruler, bool) {
+	column := columns[0]
+	if startsWithFiscalQuarter(columns) {
+		return fiscalQuarterRuler(members), true
+	} else if column.Type == table.Integer {
+		return wholeRuler(column.Format.Band, members, forLine)
 	}
 	layout := layouts[column.Type]
 	var times []time.Time
@@ -97,8 +104,8 @@ func rulerOf(column table.Column, members [][]table.Value, forLine bool) (ruler,
 }
 
 // wholeRuler is for years, and for any whole numbers that a line joins.
-func wholeRuler(members [][]table.Value, forLine bool) (ruler, bool) {
-	r := ruler{text: func(mark int64) string { return strconv.FormatInt(mark, 10) }}
+func wholeRuler(band table.Band, members [][]table.Value, forLine bool) (ruler, bool) {
+	r := ruler{member: func(mark int64) []table.Value { return single(strconv.FormatInt(mark, 10)) }}
 	for _, member := range members {
 		mark, err := strconv.ParseInt(member[0].String(), 10, 62)
 		if err != nil {
@@ -106,9 +113,11 @@ func wholeRuler(members [][]table.Value, forLine bool) (ruler, bool) {
 		}
 		r.marks = append(r.marks, mark)
 	}
-	// Censuses and bins of ten have a stride of their own; a few years that happen to be even do not.
+	// Censuses and decades have a stride of their own; a few years that happen to be even do not.
 	const regular = 4
-	if r.stride = commonStride(r.marks); r.stride < regular || len(r.marks) < regular {
+	if width, err := strconv.ParseInt(band.Width, 10, 62); err == nil {
+		r.stride = width
+	} else if r.stride = commonStride(r.marks); r.stride < regular || len(r.marks) < regular {
 		r.stride = 1
 	}
 	return r, forLine || r.marks[0] >= firstYear && r.marks[len(r.marks)-1] <= lastYear
@@ -116,8 +125,8 @@ func wholeRuler(members [][]table.Value, forLine bool) (ruler, bool) {
 
 // monthRuler is for times that all start a month. Its steps are no longer than the format says.
 func monthRuler(times []time.Time, layout, format string) (ruler, bool) {
-	r := ruler{text: func(mark int64) string {
-		return time.Date(0, time.Month(mark+1), 1, 0, 0, 0, 0, time.UTC).Format(layout)
+	r := ruler{member: func(mark int64) []table.Value {
+		return single(time.Date(0, time.Month(mark+1), 1, 0, 0, 0, 0, time.UTC).Format(layout))
 	}}
 	for _, t := range times {
 		if t.Day() != 1 || !t.Equal(t.Truncate(secondsPerDay*time.Second)) || format == "day" {
@@ -143,7 +152,7 @@ func monthRuler(times []time.Time, layout, format string) (ruler, bool) {
 // clockRuler steps by weeks, by days, or by whatever part of a day the times have in common.
 func clockRuler(times []time.Time, layout string) ruler {
 	const day = secondsPerDay * int64(time.Second/time.Microsecond)
-	r := ruler{text: func(mark int64) string { return time.UnixMicro(mark).UTC().Format(layout) }}
+	r := ruler{member: func(mark int64) []table.Value { return single(time.UnixMicro(mark).UTC().Format(layout)) }}
 	for _, t := range times {
 		r.marks = append(r.marks, t.UnixMicro())
 	}

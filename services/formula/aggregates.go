@@ -44,7 +44,7 @@ func checkSum(e *Expr) error {
 
 func checkMiddle(e *Expr) error {
 	err := e.want(table.Float)
-	e.Column, e.Format = float, e.Args[0].Format
+	e.Column, e.Format = float, e.Args[0].Format.Unnamed()
 	return err
 }
 

@@ -103,9 +103,12 @@ func (c *checker) build(node *syntax, args []*Expr) (*Expr, error) {
 		return dateLiteral(c.Today), nil
 	case node.text == "during" && len(args) == 2:
 		return c.during(args[0], args[1])
-	default:
-		return Apply(node.text, args...)
 	}
+	e, err := Apply(node.text, args...)
+	if err == nil && e.Format.Part == table.Weekday && c.FromSunday() {
+		e.Format.Part = table.WeekdayFromSunday
+	}
+	return e, err
 }
 
 func (c *checker) during(date, name *Expr) (*Expr, error) {

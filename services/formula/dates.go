@@ -37,6 +37,12 @@ func (e *Expr) unit(units []string) (string, error) {
 	return unit, nil
 }
 
+// givesPart is the check of a function whose number people know by a name.
+func givesPart(result table.Column, part table.Part) func(*Expr) error {
+	result.Format.Part = part
+	return gives(result, table.Date)
+}
+
 func checkPeriod(e *Expr) error {
 	period, err := e.unit(Periods)
 	if err != nil {

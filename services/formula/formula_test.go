@@ -122,3 +122,31 @@ func FuzzCheck(f *testing.F) {
 		}
 	})
 }
+
+func TestPartsAndBandsAreNamedUntilTheyAreComputedWith(t *testing.T) {
+	shown := func(s formula.Scope, text, value string) string {
+		e, err := s.Check(text)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return e.Formatter().Text(table.ValueOf(value))
+	}
+	for _, c := range [][3]string{
+		{"weekday(date)", "1", "Monday"}, {"weekday(date)", "7", "Sunday"}, {"month(date)", "12", "December"}, {"month(date)", "13", "13"},
+		{"quarter(date)", "1", "Q1"}, {"fiscal_quarter(date)", "4", "Q4"}, {"fiscal_year(date)", "2026", "FY2026"}, {"year(date)", "2026", "2026"},
+		{"bin(units, 50)", "0", "0 to 49"}, {"bin(units, 50)", "-50", "-50 to -1"}, {"bin(units, 50)", "25", "25"}, {"bin(units, 1)", "3", "3"},
+		{"bin(price, 50)", "950", "€950 to under €1,000"}, {"bin(units, 0.5)", "1.0", "1.0 to under 1.5"}, {"bin(month(date), 3)", "3", "3 to 5"},
+		{"bin(Sepal.Length, 0.1)", "0.30000000000000004", "0.3 to under 0.4"}, {"if(units > 1, month(date), null)", "1", "January"},
+		{"month(date) + 1", "2", "2"}, {"-month(date)", "2", "2"}, {"round(month(date))", "2", "2"}, {"avg(month(date))", "2", "2.00"},
+		{"sum(month(date))", "2", "2"}, {"max(weekday(date))", "2", "2"}, {"coalesce(month(date), units)", "2", "2"}, {"sum(bin(units, 50))", "50", "50"},
+	} {
+		if got := shown(scope, c[0], c[1]); got != c[2] {
+			t.Errorf("%s shows %s as %q, not %q", c[0], c[1], got, c[2])
+		}
+	}
+	fromSunday := scope
+	fromSunday.WeekStart = "sunday"
+	if first, second := shown(fromSunday, "weekday(date)", "1"), shown(fromSunday, "weekday(date)", "2"); first != "Sunday" || second != "Monday" {
+		t.Errorf("a week from Sunday starts %s, %s", first, second)
+	}
+}

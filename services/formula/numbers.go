@@ -100,5 +100,6 @@ func checkBin(e *Expr) error {
 	if !e.Format.Percent {
 		e.Format.Decimals = new(min(width.Scale, table.MaxDecimals))
 	}
+	e.Format.Band = table.Band{Width: width.Value.String(), Whole: e.Args[0].Type == table.Integer && width.Scale == 0}
 	return err
 }

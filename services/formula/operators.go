@@ -108,6 +108,7 @@ func test(op string, args []*Expr) *Expr {
 	return e
 }
 
+// typeOf is the type of what is computed from e.
 func typeOf(e *Expr) table.Column {
-	return table.Column{Type: e.Type, Digits: e.Digits, Scale: e.Scale, Format: e.Format}
+	return table.Column{Type: e.Type, Digits: e.Digits, Scale: e.Scale, Format: e.Format.Unnamed()}
 }

@@ -117,6 +117,9 @@ func common(all []*Expr) (table.Column, error) {
 			}
 			all[i] = e
 		}
+		if e.Type != "" && (e.Format.Part != first.Format.Part || e.Format.Band != first.Format.Band) {
+			result.Format = result.Format.Unnamed()
+		}
 		switch a, b := result.Type, e.Type; {
 		case isExact(a) && isExact(b):
 			wider := exact(max(result.Digits-result.Scale, e.whole()), max(result.Scale, e.Scale))

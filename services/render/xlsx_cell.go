@@ -18,11 +18,12 @@ const excelDigits = 15
 type typedColumn struct {
 	table.Column
 	number  *table.NumberStyle
+	shown   table.Formatter
 	formats map[int]string // by decimal places
 }
 
 func newTypedColumn(column table.Column) *typedColumn {
-	return &typedColumn{column, column.NumberStyle(), map[int]string{}}
+	return &typedColumn{column, column.NumberStyle(), column.Formatter(), map[int]string{}}
 }
 
 func typedColumns(columns []table.Column) (typed []*typedColumn) {
@@ -35,7 +36,7 @@ func typedColumns(columns []table.Column) (typed []*typedColumn) {
 // write adds v to the sheet's open row. What Excel would change, it adds as text.
 func (c *typedColumn) write(s *worksheet, v table.Value, style cellStyle) {
 	text := v.String()
-	style.right = c.Type.IsNumber()
+	style.right = c.ShowsNumbers()
 	switch {
 	case v.IsNull():
 		s.blank(style)
@@ -48,6 +49,11 @@ func (c *typedColumn) write(s *worksheet, v table.Value, style cellStyle) {
 			bit = "1"
 		}
 		s.value(bit, ` t="b"`, style)
+	case c.Format.Part != "":
+		style.format = partFormat(c.Format.Part, c.shown.Text(v))
+		s.value(text, "", style)
+	case c.Format.Names(): // each band would need a number format, and Excel has room for about 200
+		s.text(c.shown.Text(v), style)
 	case c.Type.IsNumber():
 		if c.Type != table.Float && exceedsExcel(text) {
 			s.text(text, style)

@@ -79,7 +79,7 @@ func (l *sheetList) nextSheet() (err error) {
 	}
 	l.sheet.startRow(0, 1)
 	for _, column := range l.Columns {
-		l.sheet.text(column.Title(), cellStyle{emphasis: emphasis, right: column.Type.IsNumber()})
+		l.sheet.text(column.Title(), cellStyle{emphasis: emphasis, right: column.ShowsNumbers()})
 	}
 	if hasRowTypes(l.Shape) {
 		l.sheet.text("Row type", cellStyle{emphasis: columnHeadings})

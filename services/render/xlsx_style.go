@@ -102,6 +102,14 @@ func numberFormat(style *table.NumberStyle, places int) string {
 	return code
 }
 
+// partFormat returns Excel's code for showing a part of a date by its name. The cell keeps the number, and sorts by it.
+func partFormat(part table.Part, name string) string {
+	if part == table.FiscalYear {
+		return `"` + table.FiscalYearMark + `"0`
+	}
+	return `"` + name + `"`
+}
+
 // quarterFormats stand in for the code that Excel lacks.
 var quarterFormats = [4]string{`"Q1 "yyyy`, `"Q2 "yyyy`, `"Q3 "yyyy`, `"Q4 "yyyy`}
 

@@ -163,3 +163,14 @@ func TestXLSXAboutShowsAllOfAText(t *testing.T) {
 	book := readWorkbook(t, document(Block{Text: strings.Repeat("Net of returns. ", 10) + "\n\nIn dollars."}))
 	equal(t, must(book.GetRowHeight("About", 4)), 4*15)
 }
+
+func TestXLSXNamesPartsAndBands(t *testing.T) {
+	shape := table.Shape{Dimensions: 3, Columns: []table.Column{
+		{Name: "Year", Type: table.Integer, Format: table.Format{Part: table.FiscalYear}},
+		{Name: "Month", Type: table.Integer, Format: table.Format{Part: table.Month}},
+		{Name: "Units", Type: table.Integer, Format: table.Format{Band: table.Band{Width: "50", Whole: true}}},
+	}}
+	book := readWorkbook(t, document(block(shape, row(0, "2026", "2", "50"))))
+	equal(t, shownRows(book, "Orders"), "Year|Month|Units\nFY2026|February|50 to 99")
+	equal(t, must(book.GetCellValue("Orders", "B2", excelize.Options{RawCellValue: true})), "2")
+}

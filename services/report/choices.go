@@ -2,6 +2,7 @@ package report
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"almanac/services/actor"
@@ -33,13 +34,27 @@ func (s *Service) Choices(ctx context.Context, who actor.Actor, object content.O
 	if index < 0 || !report.settings[index].Listed {
 		return Choices{}, fault.New(fault.NotFound, "this report has no prompt %q with a field", name)
 	}
-	c := &chooser{opened: report, index: index, search: strings.TrimSpace(search)}
+	asked, narrow := SplitSearch(report.settings[index].Column, strings.TrimSpace(search))
+	c := &chooser{opened: report, index: index, search: asked}
 	err = c.gather(ctx)
+	c.found = narrow(c.found)
 	choices := Choices{Setting: report.settings[index], More: len(c.found) > MaxChoices}
 	for _, value := range c.found[:min(len(c.found), MaxChoices)] {
 		choices.Offered = append(choices.Offered, value.String())
 	}
 	return choices, err
+}
+
+// SplitSearch returns the text to look for in a query of a column's values, and what then narrows its answer. The
+// engine knows the parts of a date only by number, so those few are all fetched, and found by what people read.
+func SplitSearch(column table.Column, search string) (asked string, narrow func([]table.Value) []table.Value) {
+	if column.Format.Part == "" || search == "" {
+		return search, func(values []table.Value) []table.Value { return values }
+	}
+	finder := NewFinder(search, table.Shape{Columns: []table.Column{column}})
+	return "", func(values []table.Value) []table.Value {
+		return slices.DeleteFunc(values, func(value table.Value) bool { return !finder.InCell(0, value) })
+	}
 }
 
 // FieldValues lists in order the first values of a field that hold the search text, from the rows that a question keeps.

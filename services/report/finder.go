@@ -26,7 +26,7 @@ func NewFinder(text string, shape table.Shape) *Finder {
 	wordy := bytes.ContainsFunc(f.needle, func(r rune) bool { return r >= 'a' && r <= 'z' && r != 'e' })
 	for _, column := range shape.Columns {
 		format := column.Formatter()
-		if wordy && column.Type.IsNumber() && column.Format.Currency == "" {
+		if wordy && column.ShowsNumbers() && column.Format.Currency == "" {
 			format = nil
 		}
 		f.formats, f.texts = append(f.formats, format), append(f.texts, column.Type == table.Text)

@@ -116,3 +116,12 @@ blocks: [{type: list, ` + keys + ` dimensions: [customer.country], measures: [re
 		}
 	}
 }
+
+func TestAPromptOnAMonthListsAndFindsItsName(t *testing.T) {
+	s := shop(t, `prompts: {month: {field: month(sale.day)}}
+blocks: [{type: figure, measures: [revenue]}]`)
+	choices, err := s.Reports.Choices(t.Context(), staff, s.Object(staff, "/R"), "month", nil, "janu")
+	s.Must(err)
+	same(t, strings.Join(choices.Offered, ","), "1")
+	same(t, choices.Show("1")+"; "+choices.Show("2..4"), "January; February to April")
+}

@@ -36,6 +36,9 @@ func (s Setting) Show(value string) string {
 	switch {
 	case value == "":
 		return table.Blank
+	case isRange && s.Column.Format.Band != table.Band{}: // its ends are numbers, not ranges of their own
+		s.Column.Format = s.Column.Format.Unnamed()
+		return s.Show(value)
 	case isRange && low == "":
 		return "up to " + s.Show(high)
 	case isRange && high == "":
@@ -44,8 +47,10 @@ func (s Setting) Show(value string) string {
 		return s.Show(low) + " to " + s.Show(high)
 	}
 	literal, err := formula.Given(s.Column.Type, value)
-	if err != nil || literal.Type.IsNumber() {
+	if err != nil || s.Column.ShowsNumbers() {
 		return value // a column's format might round what was typed
+	} else if s.Column.Format.Names() {
+		return s.Column.Formatter().Text(literal.Value)
 	}
 	literal.Format = s.Column.Format
 	return literal.Formatter().Text(literal.Value)

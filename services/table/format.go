@@ -19,6 +19,9 @@ type Format struct {
 	Thousands *bool `json:"thousands,omitempty"`
 	// Date is "iso", or how much of a date to show: "day", "month", "quarter" or "year".
 	Date string `json:"date,omitempty"`
+	// Part and Band say what a number stands for. A formula sets them; an author cannot.
+	Part Part `json:"part,omitempty" hidden:"true"`
+	Band Band `json:"band,omitzero" hidden:"true"`
 }
 
 // MaxDecimals is the most decimals that a Format can ask for, and the most that Excel shows.
@@ -27,9 +30,11 @@ const MaxDecimals = 30
 // DateFormats lists the values of Format.Date.
 var DateFormats = []string{"day", "month", "quarter", "year", "iso"}
 
-// Check reports what is wrong with using the format for values of type t.
+// Check reports what is wrong with an author's using the format for values of type t.
 func (f Format) Check(t Type) error {
 	switch key := f.numberKey(); {
+	case f.Names():
+		return fault.New(fault.Invalid, "a format has no \"part\" or \"band\": write a formula, such as month(date) or bin(price, 10)")
 	case key != "" && !t.IsNumber():
 		return fault.New(fault.Invalid, "the format %q is for numbers, not for %s values", key, t)
 	case f.Date != "" && !t.HasDate():
@@ -75,9 +80,13 @@ type Formatter func(dst []byte, v Value) []byte
 // Text returns the value as people read it.
 func (f Formatter) Text(v Value) string { return string(f(nil, v)) }
 
-// Formatter returns the formatter of the column's values. It is safe for concurrent use, and does not allocate.
+// Formatter returns the formatter of the column's values. It is safe for concurrent use, and allocates only for bands.
 func (c Column) Formatter() Formatter {
 	switch {
+	case c.Format.Part != "":
+		return c.Format.Part.appendName
+	case c.Format.Band != Band{}:
+		return c.bandFormatter()
 	case c.Type.IsNumber():
 		return c.NumberStyle().Append
 	case c.Type.HasDate() && c.Format.Date != "iso":

@@ -60,7 +60,7 @@ type Shape struct {
 func (s Shape) AlignsRight(index int) bool {
 	column := s.Columns[index]
 	isName := index == s.Groups && column.Type == Integer && !column.NumberStyle().Thousands
-	return column.Type.IsNumber() && !isName
+	return column.ShowsNumbers() && !isName
 }
 
 // Row is one row of a result.

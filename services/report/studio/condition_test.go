@@ -28,7 +28,7 @@ func TestAConditionKeepsItsRowsAndReopensAsItWasMade(t *testing.T) {
 		{"Note", "is blank", nil, false, "is blank", "40"},
 		{"Amount", "is between", []string{"-1.5", "9"}, false, "-1.5 to 9", "10"},
 		{"Amount", "is between", []string{"", "4"}, false, "up to 4", "5"},
-		{"bin(Amount, 10)", "is one of", []string{"10", "20"}, false, "10, 20", "20"},
+		{"bin(Amount, 10)", "is one of", []string{"10", "20"}, false, "10 to 19, 20 to 29", "20"},
 		{"Amount > 9", "is one of", []string{"false"}, false, "No", "10"},
 		{"Day", "is between", []string{"2026-03-01", ""}, false, "from 1 Mar 2026", "20"},
 		{"Day", "is in the period", []string{"next 3 days"}, false, "Next 3 days", "0"},

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"almanac/services/actor"
 	"almanac/services/chart"
 	"almanac/services/fault"
 	"almanac/services/query"
@@ -81,14 +82,19 @@ func TestGrainsBandsAndTops(t *testing.T) {
 	f := open(t, "/Sales")
 	f.place("", "sale.Day", "revenue")
 	f.to("Month of day", studio.Vary, "Fiscal quarter")
-	f.shows("2025 4 1,770", "2026 4 5,370", "7,140")
+	f.shows("FY2025 Q4 1,770", "FY2026 Q4 5,370", "7,140")
+	f.do(studio.Draw, chart.Line)
+	if c := f.preview().Chart; len(c.Series) != 1 || strings.Join(c.Categories, ", ") != "Q4 FY2025, Q1 FY2026, Q2 FY2026, Q3 FY2026, Q4 FY2026" {
+		t.Errorf("the chart has %v over %q", c.Series, c.Categories)
+	}
+	f.do(studio.Draw, "")
 	f.Must(f.Draft.Apply(t.Context(), studio.Change{Action: studio.Toggle, Field: "sale.Day"}))
 	f.place(studio.Rows, "sale.Amount")
 	if err := f.SetBand(f.pill("Amount"), "1), (2"); fault.FieldOf(err) != "width" {
 		t.Errorf("a wrong width gave %v", err)
 	}
 	f.Must(f.SetBand(f.pill("Amount"), "100"))
-	f.shows("0 4,950", "100 2,190", "7,140")
+	f.shows("0 to 99 4,950", "100 to 199 2,190", "7,140")
 	f.Must(f.SetTop(f.pill("Amount"), studio.Top{Count: "2", By: "revenue"}))
 	f.shows("119 119", "118 118", "All others 6,903", "7,140")
 	f.to("Amount", studio.Vary, "Exact value")
@@ -113,6 +119,27 @@ func TestWhatIsImpossibleIsBlamedOnItsCauseAndLosesNothing(t *testing.T) {
 	f.shows("7,140 7,140")
 	f.do(studio.ShowAs, report.List)
 	f.holds(` | sale.Note |  | revenue; sum(sale.Amount) | revenue desc`)
+}
+
+func TestWhatNoJoinReachesIsBlamed(t *testing.T) {
+	f := open(t, "/orders")
+	f.Must(f.Stack.Apply(map[string]string{"Apart.yaml": `kind: model
+tables: {sale: {dataset: /orders, key: OrderID}, twin: {dataset: /orders, key: OrderID}, island: {dataset: /orders, key: OrderID}}
+joins: [{from: sale.OrderID, to: twin.OrderID}]`}))
+	source, err := f.Answers.Open(t.Context(), actor.System, "/Apart")
+	f.Must(err)
+	for want, block := range map[string]report.Block{
+		"island.Note":        {Dimensions: query.Items("island.Note", "twin.Note"), Measures: query.Items("sum(sale.Amount)", "count(sale)")},
+		"island.Day":         {Dimensions: query.Items("island.Day", "island.Note"), Measures: query.Items("sum(sale.Amount)"), Sort: query.Items("island.Day desc")},
+		"island.Amount":      {Dimensions: query.Items("island.Amount", "sale.Note")},
+		"island.Amount > 1":  {Filters: query.Items("island.Amount > 1"), Measures: query.Items("sum(sale.Amount)")},
+		"sum(island.Amount)": {Dimensions: query.Items("sale.Note"), Measures: query.Items("sum(island.Amount)", "sum(sale.Amount)")},
+	} {
+		block.Type = report.List
+		if problem := studio.Open(source, report.Document{Blocks: []report.Block{block}}, 0).Problem(); problem.Pill.Formula != want {
+			t.Errorf("%q is blamed for %v, not %s", problem.Pill.Formula, problem.Err, want)
+		}
+	}
 }
 
 func TestALongPreviewHasTheTotalsAndTheChartOfAllRows(t *testing.T) {

@@ -13,6 +13,8 @@ import (
 func (d *Draft) ValuesOf(ctx context.Context, subject Subject, search string) (values []table.Value, more bool, err error) {
 	question := query.Question{Prompts: d.scope.Prompts}
 	question.Filters = query.Items(blanks[1].of(subject.Formula, nil))
-	values, err = report.FieldValues(ctx, d.source, question, subject.Formula, search, report.MaxChoices+1)
+	asked, narrow := report.SplitSearch(subject.Column, search)
+	values, err = report.FieldValues(ctx, d.source, question, subject.Formula, asked, report.MaxChoices+1)
+	values = narrow(values)
 	return values[:min(len(values), report.MaxChoices)], len(values) > report.MaxChoices, err
 }
