@@ -34,7 +34,7 @@ type item struct {
 	file *treeFile
 
 	references []string
-	prepared Prepared
+	prepared   Prepared
 	progress   progress
 }
 
@@ -80,7 +80,7 @@ type memory struct {
 
 type batchOptions struct {
 	force, dryRun bool
-	fence func(tx *store.Tx) error
+	fence         func(tx *store.Tx) error
 }
 
 // runBatch saves the items that fill adds, and returns them. It calls fill several times.

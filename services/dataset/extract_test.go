@@ -102,7 +102,8 @@ func TestCompactionRollbackAndCleanUp(t *testing.T) {
 	}
 	must(0, f.library.Sweep(t.Context(), time.Now().Add(2*time.Hour)))(t)
 	must(0, f.RollBack(t.Context(), actor.System, f.at("/o").ID, loads[3].ID))(t)
-	f.holds("/o", whole[:strings.Index(whole, " / 7|")])
+	firstSix, _, _ := strings.Cut(whole, " / 7|")
+	f.holds("/o", firstSix)
 	f.refresh("/o", runs.Succeeded, "Rows: 9, from 6")
 	f.holds("/o", whole)
 
@@ -150,6 +151,31 @@ func TestOnlyANewRecipeIsFetched(t *testing.T) {
 		t.Errorf("got %+v", data)
 	}
 	f.refused(f.applyAs(actor.System, tree{"s.yaml": "kind: dataset\ninputs: {l: live}\nsql: from l"}), "make it an extract")
+}
+
+func TestARepeatedKeyIsFoundAmongMillions(t *testing.T) {
+	f, _ := newShop(t, source.Postgres)
+	for _, repeat := range []string{"1", "4"} {
+		f.refused(f.applyAs(actor.System, tree{"o.yaml": "kind: dataset\nconnection: Shop\nincremental: {column: n, key: [n]}\n" +
+			"sql: select generate_series(1, 2000000) as n union all select " + repeat}), `more than one row has "`+repeat)
+	}
+}
+
+func TestAScheduleLastsAsLongAsItsDocumentHasIt(t *testing.T) {
+	f, db := newShop(t, source.Postgres, makeOrders, twoOrders)
+	scheduled, now := orders+"schedule: {cron: '0 6 1 1 *', zone: Europe/Berlin}", time.Now()
+	f.apply(tree{"o.yaml": scheduled, "dropped.yaml": scheduled, "binned.yaml": scheduled})
+	f.apply(tree{"dropped.yaml": orders})
+	binned := f.at("/binned")
+	must(0, f.library.Delete(t.Context(), actor.System, binned.ID))(t)
+	db.Exec(t, "DELETE FROM orders WHERE id = 1")
+	must(0, f.Queue.Tick(t.Context(), now.AddDate(2, 0, 0)))(t)
+	must(f.Queue.Await(t.Context(), actor.System, f.status("/o").History[0].ID))(t)
+	f.holds("/o", heading+"2|2026-01-02|2.00")
+	if others := append(f.status("/dropped").History, must(f.Queue.History(t.Context(), binned, 1))(t)...); len(others) > 0 {
+		t.Errorf("%+v", others)
+	}
+	f.refused(f.applyAs(actor.System, tree{"o.yaml": orders + "schedule: {cron: 6pm-ish}"}), `line 4: "6pm-ish" is not a schedule`)
 }
 
 func TestADatabaseTakesEditOnItsConnection(t *testing.T) {

@@ -59,9 +59,15 @@ func (s *Service) mark(ctx context.Context, in *Incremental, base state) (source
 }
 
 // checkKey refuses a key that repeats, by which one new row would replace several.
-func (s *Service) checkKey(ctx context.Context, in *Incremental, pieces []piece) error {
-	repeats, err := table.Collect(s.loader.Query(ctx,
-		fmt.Sprintf("SELECT %s FROM %s GROUP BY ALL HAVING count(*) > 1 ORDER BY ALL LIMIT 1", in.each("%s", ", "), rowsOf(pieces...))))
+func (s *Service) checkKey(ctx context.Context, in *Incremental, pieces []piece) (err error) {
+	// A share of the keys at a time, since the engine holds all that it counts.
+	shares := min(1+countRows(pieces)/(2*partRows), 16)
+	var repeats []table.Row
+	for share := int64(0); share < shares && err == nil && repeats == nil; share++ {
+		repeats, err = table.Collect(s.loader.Query(ctx, fmt.Sprintf(
+			"SELECT %s FROM %s WHERE hash(%[1]s) %% %[3]d = %[4]d GROUP BY ALL HAVING count(*) > 1 ORDER BY ALL LIMIT 1",
+			in.each("%s", ", "), rowsOf(pieces...), shares, share)))
+	}
 	if err != nil || len(repeats) == 0 {
 		return err
 	}

@@ -54,11 +54,12 @@ func (s *Service) Status(ctx context.Context, a actor.Actor, object content.Obje
 	}
 	st.readHistory(present.LoadedAt)
 	referenced, err := s.library.AllReferenced(ctx, a, object, d.References())
-	if fault.Is(err, fault.Gone) {
+	switch {
+	case fault.Is(err, fault.Gone):
 		st.Blocked = err
-	} else if err != nil {
+	case err != nil:
 		return st, err
-	} else {
+	default:
 		st.Behind = present.isBehind(d, referenced)
 	}
 	for _, input := range referenced {

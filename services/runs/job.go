@@ -20,8 +20,8 @@ import (
 const MaxPerUser = 100
 
 var (
-	errCancelled = errors.New("cancelled")
-	errStopped   = fault.New(fault.Unavailable, "the server stopped during this run; run it again")
+	errCancelled   = errors.New("cancelled")
+	errStopped     = fault.New(fault.Unavailable, "the server stopped during this run; run it again")
 	errStillQueued = fault.New(fault.Unavailable, "the server is stopping; the run goes on when it is back")
 )
 
@@ -31,7 +31,7 @@ type Work func(ctx context.Context, show func(early any)) error
 // job is a run that this node is working on. Until it ends, its state is in memory only.
 type job struct {
 	cancel context.CancelCauseFunc
-	rows *atomic.Int64
+	rows   *atomic.Int64
 
 	mu      sync.Mutex
 	run     Run

@@ -115,6 +115,24 @@ func TestAStaleAttemptCannotSucceed(t *testing.T) {
 	})
 }
 
+func TestAShutdownCostsARunNoAttempt(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, s storetest.Stores) {
+		begun := make(chan bool)
+		before := startNode(t, s, func(ctx context.Context, _ runs.Attempt) error {
+			close(begun)
+			<-ctx.Done()
+			return ctx.Err()
+		})
+		id := before.ask(before.folder(actor.System))
+		<-begun
+		before.Close()
+		after := startNode(t, s, func(context.Context, runs.Attempt) error { return nil })
+		if run := after.ends(id, runs.Succeeded); run.Attempts != 1 {
+			t.Errorf("got %+v", run)
+		}
+	})
+}
+
 func TestRunsOfOneObjectTakeTurnsAndCanBeCancelled(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, s storetest.Stores) {
 		begun, stopped := make(chan string, 2), make(chan bool, 2)

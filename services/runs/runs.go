@@ -45,10 +45,10 @@ type Run struct {
 	State    State  `db:"state"`
 	Error    string `db:"error"`
 	// Input is JSON, which only the kind of run reads.
-	Input     string `db:"input"`
-	StartedAt int64  `db:"started_at"`
-	FinishedAt int64 `db:"finished_at"`
-	Rows int64 `db:"rows_done"`
+	Input      string `db:"input"`
+	StartedAt  int64  `db:"started_at"`
+	FinishedAt int64  `db:"finished_at"`
+	Rows       int64  `db:"rows_done"`
 	// Early is what unfinished work has to show already, if anything.
 	Early any `db:"-"`
 

@@ -1,4 +1,4 @@
-// Package loads_test kills a real node in the middle of its loads.
+// Package loads_test drives a real node: its loads, their API, and export.
 package loads_test
 
 import (

@@ -20,7 +20,7 @@ const ControlFD = 3
 // Settings are the child's limits.
 type Settings struct {
 	Dirs     []string
-	Files []string
+	Files    []string
 	SpillDir string
 	MemoryMB int
 	Threads  int
