@@ -3,6 +3,7 @@ package dataset
 import (
 	"context"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -12,9 +13,10 @@ import (
 	"almanac/services/table"
 )
 
-// When there are mostSmallParts of fewer than smallPart rows, they become one.
+// When there are mostSmallParts with fewer rows and bytes than these, they become one.
 const (
-	smallPart      = partRows / 4
+	smallRows      = partRows / 4
+	smallBytes     = 8 << 20
 	mostSmallParts = 8
 )
 
@@ -111,7 +113,10 @@ func (w *workshop) merge(ctx context.Context, in *Incremental, since source.Sinc
 }
 
 func (w *workshop) compact(ctx context.Context, pieces []piece, columns []table.Column) ([]piece, error) {
-	isSmall := func(p piece) bool { return p.rows < smallPart }
+	isSmall := func(p piece) bool {
+		info, err := os.Stat(p.path)
+		return err == nil && p.rows < smallRows && info.Size() < smallBytes
+	}
 	small := slices.DeleteFunc(slices.Clone(pieces), func(p piece) bool { return !isSmall(p) })
 	if len(small) < mostSmallParts {
 		return pieces, nil

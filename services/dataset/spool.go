@@ -15,7 +15,7 @@ import (
 // A part ends at whichever comes first. The rows are eight of the engine's row groups.
 const (
 	partRows  = 8 * 122_880
-	partBytes = 128 << 20 // as text
+	partBytes = 80 << 20 // as text
 )
 
 // batch is the rows of one part, as text on disk.
