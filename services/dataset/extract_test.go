@@ -172,7 +172,7 @@ func TestAScheduleLastsAsLongAsItsDocumentHasIt(t *testing.T) {
 	must(0, f.Queue.Tick(t.Context(), now.AddDate(2, 0, 0)))(t)
 	must(f.Queue.Await(t.Context(), actor.System, f.status("/o").History[0].ID))(t)
 	f.holds("/o", heading+"2|2026-01-02|2.00")
-	if others := append(f.status("/dropped").History, must(f.Queue.History(t.Context(), binned, 1))(t)...); len(others) > 0 {
+	if others := slices.Concat(f.status("/dropped").History, must(f.Queue.History(t.Context(), binned, 1))(t)); len(others) > 0 {
 		t.Errorf("%+v", others)
 	}
 	f.refused(f.applyAs(actor.System, tree{"o.yaml": orders + "schedule: {cron: 6pm-ish}"}), `line 4: "6pm-ish" is not a schedule`)

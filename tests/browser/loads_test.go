@@ -142,7 +142,7 @@ func TestRefreshScheduleAndRollBack(t *testing.T) {
 	p.WaitText("Rows: 5,001, from 5,000.", "5,001 rows · 4 columns")
 	db.Exec(t, "ALTER TABLE orders RENAME TO gone")
 	p.Click("Refresh")
-	p.WaitText("Stale. The last refresh failed. These rows were loaded today", `relation "orders" does not exist`)
+	p.WaitText("Stale. The last refresh failed. Last loaded:", `relation "orders" does not exist`)
 	p.Look("dataset-stale")
 	p.Click("Roll back")
 	p.Click("Use these rows")
