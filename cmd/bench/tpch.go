@@ -32,6 +32,7 @@ joins:
   - {from: buying.n_regionkey, to: r_regionkey}
 measures:
   revenue: sum(l_extendedprice * (1 - l_discount))
+  stock_value: sum(ps_supplycost * ps_availqty)
 `
 
 // tpchQuery is one of TPC-H's queries as a question to the model. Its lists are parted by semicolons.
@@ -43,7 +44,7 @@ type tpchQuery struct {
 	trailing int
 }
 
-// tpchQueries lacks 2, 11, 13, 17, 20, 21 and 22, each of which filters or groups by the result of another query.
+// tpchQueries lacks 2, 13, 17, 20, 21 and 22, each of which filters or groups by the result of another query.
 var tpchQueries = []tpchQuery{
 	{
 		number: 1, dimensions: "l_returnflag; l_linestatus", filters: "l_shipdate <= '1998-09-02'",
@@ -72,6 +73,10 @@ var tpchQueries = []tpchQuery{
 	{
 		number: 10, dimensions: "c_custkey; c_name; c_acctbal; buying.n_name; c_address; c_phone; c_comment", measures: "revenue", trailing: 5,
 		filters: "period(o_orderdate, 'quarter') = '1993-10-01'; l_returnflag = 'R'", sort: "revenue desc", limit: 20,
+	},
+	{
+		number: 11, dimensions: "ps_partkey", measures: "stock_value", sort: "stock_value desc",
+		filters: "selling.n_name = 'GERMANY'; share(stock_value) > 0.0001",
 	},
 	{
 		number: 12, dimensions: "l_shipmode",

@@ -160,7 +160,7 @@ func (c *checker) unknown(node *syntax, tables []Table) error {
 	if _, isTable := c.Table(name); isTable && len(c.Tables) > 1 {
 		hint = fmt.Sprintf("; that is a table, so name one of its columns, or write count(%s)", QuoteName(name))
 	} else if hint == "" && node.quoted {
-		hint = "; text goes in single quotes, as " + QuoteText(name)
+		hint = "; if it is a value, text goes in single quotes, as " + QuoteText(name)
 	}
 	switch {
 	case len(tables) < len(c.Tables):

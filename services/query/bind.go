@@ -22,6 +22,7 @@ type bound struct {
 	measures   []*formula.Expr
 	where      []*formula.Expr // on source rows
 	having     []*formula.Expr // on the result's ordinary rows
+	placed     []*formula.Expr // on those that are left, by their rank or share
 	order      []sortKey
 	// own is order without the reader's column.
 	own []sortKey
@@ -146,6 +147,11 @@ func (b *bound) checkMeasures() error {
 			return inItem("measure", b.Measures[i], err)
 		}
 	}
+	for _, e := range b.placed {
+		if err := b.checkMeasure(e); err != nil {
+			return fmt.Errorf("in a filter: %w", err)
+		}
+	}
 	return nil
 }
 
@@ -194,8 +200,10 @@ func (b *bound) bindFilters() error {
 		switch {
 		case err != nil:
 			return errors.New("a filter must be a condition, such as amount > 0")
+		case e.Uses("running_sum"): // or a reader's sort would change which rows there are
+			return errors.New("a running sum depends on the order of the rows, so it cannot choose them; filter on rank or share")
 		case e.Level == formula.OverResult:
-			return errors.New("running_sum, share and rank come after the filters; use sort and limit to keep the top rows")
+			b.placed = append(b.placed, test)
 		case e.Level == formula.PerGroup:
 			b.having = append(b.having, test)
 		default:

@@ -128,7 +128,7 @@ func (b *bound) bindBehind() error {
 		b.where = append(b.where, aggregates[0].Where)
 	}
 	b.Question = Question{Query: Query{Dimensions: behind.Columns, Detail: true, Totals: true}, GrandOnly: true, Order: b.Order}
-	b.columns, b.dimensions, b.measures, b.having, b.lag = nil, nil, nil, nil, first.lag
+	b.columns, b.dimensions, b.measures, b.having, b.placed, b.lag = nil, nil, nil, nil, nil, first.lag
 	if len(b.Dimensions) == 0 {
 		b.Dimensions = b.fieldsAround(first.home)
 	}
@@ -174,7 +174,7 @@ func (b *bound) fieldsAround(home string) (items []Item) {
 			case described.Name == home && len(items) < mostOwn:
 				items = append(items, item)
 			case described.Name != home && !taken[isDate] && (isDate && !taken[false] || field.Type == table.Text) &&
-				!slices.Contains(b.Storage[described.Name].Key, field.Name):
+				!b.isLink(described.Name, field.Name):
 				further, taken[isDate] = append(further, item), true
 			}
 		}
@@ -184,4 +184,12 @@ func (b *bound) fieldsAround(home string) (items []Item) {
 		return Items(b.Written(home, described.Fields[0].Name))
 	}
 	return items[:min(len(items), mostInAll)]
+}
+
+// isLink reports whether a column is part of its table's key, or leads to another table.
+func (s Source) isLink(tableName, column string) bool {
+	return slices.Contains(s.Storage[tableName].Key, column) ||
+		slices.ContainsFunc(s.Joins, func(j Join) bool {
+			return j.From.Table == tableName && slices.Contains(j.From.Columns, column) && s.typeOf(tableName, column) == table.Text
+		})
 }

@@ -177,8 +177,8 @@ func (t *tree) on(n *node) string {
 	return strings.Join(pairs, " AND ")
 }
 
-func (g *graph) typeOf(tableName, column string) table.Type {
-	described, _ := g.Table(tableName)
+func (s Source) typeOf(tableName, column string) table.Type {
+	described, _ := s.Table(tableName)
 	field, _ := described.Field(column)
 	return field.Type
 }

@@ -101,11 +101,11 @@ func newPlanner(c *compiler, b *bound) *planner {
 	p.lines, p.totals, c.planners = name("_lines", c.planners), name("_totals", c.planners), c.planners+1
 	p.shape = table.Shape{
 		Columns: b.columns, Dimensions: len(b.dimensions), Groups: b.Groups, Across: b.Across, Totals: b.Totals,
-		Cut: b.Limit != nil || len(b.having) > 0,
+		Cut: b.Limit != nil || len(b.having)+len(b.placed) > 0,
 	}
 	p.aggregates = findAggregates(nil, b.measures...)
 	shown := len(p.aggregates)
-	p.aggregates = findAggregates(p.aggregates, b.having...)
+	p.aggregates = findAggregates(p.aggregates, slices.Concat(b.having, b.placed)...)
 	for _, key := range b.order {
 		p.aggregates = findAggregates(p.aggregates, key.Expr)
 		if key.Level == formula.PerRow && !slices.ContainsFunc(b.dimensions, key.Same) {
@@ -140,7 +140,7 @@ func (p *planner) write() ([]string, statement) {
 }
 
 func (p *planner) uses(functions ...string) bool {
-	return slices.ContainsFunc(p.measures, func(e *formula.Expr) bool { return e.Uses(functions...) }) ||
+	return slices.ContainsFunc(slices.Concat(p.measures, p.placed), func(e *formula.Expr) bool { return e.Uses(functions...) }) ||
 		slices.ContainsFunc(p.order, func(key sortKey) bool { return key.Uses(functions...) })
 }
 

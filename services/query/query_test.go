@@ -191,7 +191,7 @@ func TestMistakesAreNamed(t *testing.T) {
 		`a filter must be a condition`:                           {Measures: count, Filters: query.Items("price")},
 		`id is a number, and '1' is text`:                        {Measures: count, Filters: query.Items("id = '1'")},
 		`"2026-02-30" is not a date`:                             {Measures: count, Filters: query.Items("at > date '2026-02-30'")},
-		`use sort and limit`:                                     {Measures: count, Filters: query.Items("rank(count()) < 3")},
+		`filter on rank or share`:                                {Measures: count, Filters: query.Items("running_sum(count()) < 3")},
 		`write a name with spaces in "double quotes"`:            {Measures: count, Filters: query.Items("Units Sold > 1")},
 		`no function "total"; did you mean sum?`:                 {Measures: query.Items("total(price)")},
 		`count() counts rows (at character 5)`:                   {Measures: query.Items("1 + COUNT(*)")},

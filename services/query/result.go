@@ -40,9 +40,14 @@ func (p *planner) result() statement {
 	}
 	choosing := termsOf(p.keys)
 	result.orderBy = termsOf(shownKeys)
+	if len(p.placed) > 0 {
+		lines.columns = append(lines.columns, "(r.rolled > 0 OR "+p.over("r").series("and", p.placed)+") AS placed")
+	}
 	lines.where = p.kept()
 	lines.from = p.lines + " r" + strings.Join(p.totalJoins, "")
-	result.from = lines.derived()
+	if result.from = lines.derived(); len(p.placed) > 0 {
+		result.from = statement{columns: []string{"*"}, from: result.from, where: "placed"}.derived()
+	}
 	hasTotals := len(p.shownLevels()) > 1
 	if p.Limit != nil && (rearranged || hasTotals || p.Across > 0) {
 		result.from = p.limited(result.from, choosing, lineKeys)

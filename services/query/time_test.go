@@ -156,6 +156,9 @@ func checkTopValuesAndTheOthers(b *bench) {
 		{"top(shop, 9, count())", "count()", "buyer = 2", "b|1; d|1; *|2"},
 		{"buyer; top(shop, 1, count())", "sum(n)", "", "1|b|5; 1|All others|15; *1||20; 2|b|1; 2|All others|1; *2||2; **||22"},
 		{"shop", "sum(n)", "top(shop, 1, sum(n)) != 'All others'; shop is not null", "b|6; *|6"},
+		{"buyer; shop", "sum(n)", "rank(sum(n), buyer) <= 2; shop is not null", "1|b|5; 1|d|4; *1||13; 2|b|1; 2|d|1; *2||2; **||15"},
+		{"buyer; shop", "rank(sum(n))", "share(sum(n)) > 0.2; sum(n) < 7", "1|b|1; *1||; **||"},
+		{"shop", "count()", "rank(sum(n), buyer) = 1", "…in a filter: after its measure, rank takes only dimensions"},
 		{"top(buyer, 1, -sum(n))", "sum(n)", "", "2|2; All others|20; *|22"},
 	})
 	sorted := asking("top(shop, 2, sum(n))", "sum(n)", "")
