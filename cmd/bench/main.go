@@ -37,10 +37,11 @@ var groups = []group{
 	{"demo", measureDemo},
 	{"studio", measureStudio},
 	{"extract", measureExtract},
+	{"tpch", measureTPCH},
 }
 
 type options struct {
-	Groups   []string `arg:"" optional:"" help:"The groups to measure: start, upload, pages, viewer, csv, xlsx, pdf, groups, star, demo, studio, extract. Default: all."`
+	Groups   []string `arg:"" optional:"" help:"The groups to measure: start, upload, pages, viewer, csv, xlsx, pdf, groups, star, demo, studio, extract, tpch. Default: all."`
 	Rows     int      `default:"1000000" help:"Rows in the table. The targets are for the default."`
 	Deep     bool     `help:"Page through, group, join and extract a table ten times as long."`
 	Runs     int      `default:"3" help:"How often to measure each figure. The median time is shown, and the highest memory."`

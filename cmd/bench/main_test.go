@@ -15,7 +15,7 @@ func TestEveryRowIsMeasuredAndItsAnswerIsRight(t *testing.T) {
 	if err := run(t.Context(), options{Rows: fewestRows, Runs: 1, Deep: true, Postgres: servers.Postgres(t), Almanac: app.Binary(t)}, &out); err != nil {
 		t.Fatal(err)
 	}
-	if rows := strings.Count(out.String(), "\n") - 3; rows != 23 {
+	if rows := strings.Count(out.String(), "\n") - 3; rows != 26 {
 		t.Errorf("%d rows were measured:\n%s", rows, &out)
 	}
 }

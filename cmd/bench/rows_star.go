@@ -7,11 +7,11 @@ import (
 	"strings"
 )
 
-// starTables splits the sales into facts and what they refer to.
+// starTables splits the sales into facts and what they refer to. Keys have 64 bits, as whole numbers from a CSV file do.
 var starTables = map[string]string{
-	"sale":     "SELECT order_id, order_date, product[9:]::INTEGER AS product_id, customer[10:]::INTEGER AS customer_id, quantity, price FROM sales",
-	"product":  "SELECT DISTINCT product[9:]::INTEGER AS id, product AS name, category FROM sales",
-	"customer": "SELECT customer[10:]::INTEGER AS id, customer AS name, arg_min(region, order_id) AS region FROM sales GROUP BY ALL",
+	"sale":     "SELECT order_id, order_date, product[9:]::BIGINT AS product_id, customer[10:]::BIGINT AS customer_id, quantity, price FROM sales",
+	"product":  "SELECT DISTINCT product[9:]::BIGINT AS id, product AS name, category FROM sales",
+	"customer": "SELECT customer[10:]::BIGINT AS id, customer AS name, arg_min(region, order_id) AS region FROM sales GROUP BY ALL",
 }
 
 const starModel = `kind: model

@@ -107,7 +107,6 @@ func (b *bench) askTPCH(ctx context.Context, scale, mode string, floor func(sql 
 		if err != nil {
 			return fmt.Errorf("query %d: %w", q.number, err)
 		}
-		fmt.Fprintln(os.Stderr, q.number, took[len(took)-1], bare[len(bare)-1]) // ZZ
 	}
 	how := map[string]string{"direct": "live", "extract": "extracted"}[mode]
 	b.print(&figure{work: fmt.Sprintf("%d TPC-H queries at scale %s, %s", len(tpchQueries), scale, how), took: took.total(), floor: bare.total()})

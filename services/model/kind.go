@@ -78,7 +78,7 @@ func (s *Service) Prepare(ctx context.Context, draft content.Draft) (content.Pre
 }
 
 // checkData tests the keys and the joins, and notes what will stay true of files.
-func (s *Service) checkData(ctx context.Context, b Built, draft content.Draft, saved *state) error {
+func (s *Service) checkData(ctx context.Context, b Built, draft content.Draft, saved *state) (err error) {
 	if draft.Dependant && b.data[b.document.Tables[0].Dataset].Live != nil {
 		return nil // whoever changed the dataset may have no credentials, and the keys are watched anyway
 	}
@@ -89,7 +89,7 @@ func (s *Service) checkData(ctx context.Context, b Built, draft content.Draft, s
 		found, _, err := b.findLiveRepeat(ctx)
 		return cmp.Or(err, b.refusal(found))
 	}
-	before, err := stateOf(draft.Previous), error(nil)
+	before := stateOf(draft.Previous)
 	if saved.Unique, err = s.checkKeys(ctx, b, before.Unique); err == nil {
 		saved.Complete, err = b.findComplete(ctx, before.Complete)
 	}

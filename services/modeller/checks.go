@@ -42,7 +42,7 @@ type verdict struct{ refusal error }
 // checkUnique tests a table's key, and the columns that a join is to lead to, just as saving will.
 func (e *Editor) checkUnique(ctx context.Context, t model.Table, target []string) error {
 	key := fmt.Sprintf("%q %q %q", e.Data(t).Parts, t.Key, target)
-	if earlier, known := e.service.repeats.GetIfPresent(key); known && e.Data(t).Live == nil {
+	if earlier, known := e.service.repeats.GetIfPresent(key); known {
 		return earlier.refusal
 	}
 	_, err := e.service.answers.OpenDraft(ctx, e.who, pair(t, t, target, target))
@@ -51,7 +51,9 @@ func (e *Editor) checkUnique(ctx context.Context, t model.Table, target []string
 	} else if err != nil {
 		return err
 	}
-	e.service.repeats.Set(key, verdict{err})
+	if e.Data(t).Live == nil { // only files never change
+		e.service.repeats.Set(key, verdict{err})
+	}
 	return err
 }
 

@@ -10,7 +10,7 @@ import (
 )
 
 // The first stage reads the source. It defines two relations with the same columns, the dimensions, rolled and
-// the aggregates: lines has every row of the result, and totals at least the total rows.
+// the aggregates: lines has every row of the result, and totals the total rows.
 
 // branch is the aggregates that are worked out together, in one pass over their home's rows.
 type branch struct {
@@ -90,7 +90,12 @@ func (p *planner) findBranches(shown int) {
 
 func (p *planner) relations() []string {
 	if !p.Detail {
-		return []string{p.lines + " AS " + p.linedUp(append([]level{p.ordinary()}, p.levels...)).nested(), p.form("inline", p.totals, "(SELECT * FROM "+p.lines+")")}
+		lines := p.lines + " AS " + p.linedUp(append([]level{p.ordinary()}, p.levels...)).nested()
+		if len(p.totalJoins) == 0 {
+			return []string{lines}
+		}
+		// The totals are set apart once, or PostgreSQL may search all the lines for each line's total.
+		return []string{lines, p.form("shared", p.totals, "(SELECT * FROM "+p.lines+" WHERE rolled > 0)")}
 	}
 	lines := p.detail()
 	if len(p.levels) == 0 {

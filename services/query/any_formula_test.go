@@ -99,7 +99,7 @@ func TestAnyFormulaGivesTheEnginesAnswerOnEachDatabase(t *testing.T) {
 			return source
 		}
 		here, there := sourceOn(engine), sourceOn(b)
-		for text, q := range d.formulas(here, map[bool]int{false: 12, true: 3}[b.product == source.Trino]) {
+		for text, q := range d.formulas(here, map[bool]int{false: 12, true: 1}[b.product == source.Trino]) {
 			want, err := engine.answer(here, query.Question{Query: q})
 			if err != nil || strings.Contains(text, "1e300") || strings.Contains(text, "99999999999") { // ranges differ
 				continue

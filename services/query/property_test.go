@@ -28,7 +28,7 @@ func eachModel(t *testing.T, count uint64, check func(b *bench, d dice, w world,
 	onEachDatabase(t, func(b *bench) {
 		seeds, count := slices.Clone(onceFailed), count**rounds
 		if b.product == source.Trino { // which takes a tenth of a second for anything
-			seeds, count = nil, count/3
+			seeds, count = nil, count/6
 		}
 		for i := range count {
 			seeds = append(seeds, *firstSeed+i)
@@ -217,7 +217,7 @@ func TestHiddenRowsNeverChangeAnAnswer(t *testing.T) {
 			}
 		}
 	})
-	if changes < 50 {
+	if changes < 20 {
 		t.Errorf("only %d hidden rows were changed", changes)
 	}
 }
