@@ -43,7 +43,7 @@ func connectTrino(ctx context.Context, to target) (session, error) {
 			return nil, fault.New(fault.Invalid, "Trino takes a password only with encryption; turn that on, or remove the password")
 		}
 	}
-	transport := &trinoTransport{Transport: &http.Transport{
+	transport := &trinoTransport{server: &server, Transport: &http.Transport{
 		TLSClientConfig: to.tls(), TLSHandshakeTimeout: connectLimit, DialContext: (&net.Dialer{Timeout: connectLimit}).DialContext,
 	}}
 	catalog, schema, _ := strings.Cut(to.Database, "/")
@@ -66,10 +66,21 @@ func connectTrino(ctx context.Context, to target) (session, error) {
 // trinoTransport remembers where it last asked for rows, because the driver does not always cancel a query that it leaves.
 type trinoTransport struct {
 	*http.Transport
-	last atomic.Pointer[http.Request]
+	server *url.URL
+	last   atomic.Pointer[http.Request]
+}
+
+// isServer reports whether an address is the one that the password was entered for.
+func (t *trinoTransport) isServer(u *url.URL) bool {
+	return u.Scheme == t.server.Scheme && strings.EqualFold(u.Hostname(), t.server.Hostname()) && cmp.Or(u.Port(), "443") == t.server.Port()
 }
 
 func (t *trinoTransport) RoundTrip(request *http.Request) (*http.Response, error) {
+	// Each answer says where the next rows are, and the driver signs in wherever that is.
+	if !t.isServer(request.URL) {
+		request = request.Clone(request.Context())
+		request.Header.Del("Authorization")
+	}
 	if request.Method == http.MethodGet && strings.Contains(request.URL.Path, "/v1/statement/") {
 		t.last.Store(request)
 	}
