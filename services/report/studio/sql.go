@@ -11,11 +11,11 @@ func (d *Draft) SQL() (sql string, underPolicies bool, err error) {
 	if d.IsEmpty() || d.Block().Type == report.Text {
 		return "", false, fault.New(fault.Invalid, "there is no query until the block has a field")
 	}
-	permission, err := d.source.Permission()
+	schema := d.source.Schema()
+	permission, err := schema.PermissionStamp()
 	if err != nil {
 		return "", false, fault.New(fault.Invalid, "%w", err)
 	}
-	schema := d.source.Schema()
 	schema.Policies = nil
 	plan, err := d.plan(*d.Block(), schema)
 	if err != nil {
