@@ -57,7 +57,7 @@ func (s *Service) extract(ctx context.Context, database *source.Database, relati
 	var old []piece
 	var since source.Since
 	columns := unmeasured(relation.Columns)
-	if increment != nil && base.Database == database.Stamp && slices.EqualFunc(base.Columns, columns, isAlike) {
+	if increment != nil && base.Database == database.Account && slices.EqualFunc(base.Columns, columns, isAlike) {
 		if since, err = s.mark(ctx, increment, base); err != nil {
 			return state{}, err
 		}
@@ -81,7 +81,7 @@ func (s *Service) extract(ctx context.Context, database *source.Database, relati
 		return state{}, err
 	}
 	now, err := w.store(pieces, columns)
-	if now.Database = database.Stamp; slices.Equal(now.Parts, base.Parts) {
+	if now.Database = database.Account; slices.Equal(now.Parts, base.Parts) {
 		now.ID = base.ID
 	}
 	return now, err

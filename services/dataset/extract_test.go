@@ -196,3 +196,31 @@ func TestADatabaseTakesEditOnItsConnection(t *testing.T) {
 	must(0, must(f.AwaitSave(t.Context(), actor.System, id, time.Minute))(t).Problem)(t)
 	f.refresh("/o", runs.Succeeded, "")
 }
+
+func TestTheLoadThatWasRolledBackToOutlivesTheNextRefresh(t *testing.T) {
+	f, db := newShop(t, source.Postgres, makeOrders, twoOrders)
+	f.apply(tree{"o.yaml": orders})
+	good, rows := f.status("/o").Loads[0].ID, f.stored(f.at("/o"))
+	db.Exec(t, "DELETE FROM orders")
+	for range 3 {
+		f.refresh("/o", runs.Succeeded, "Rows: 0")
+	}
+	must(0, f.RollBack(t.Context(), actor.System, f.at("/o").ID, good))(t)
+	f.refresh("/o", runs.Succeeded, "Rows: 0, from 2")
+	must(0, f.library.Sweep(t.Context(), time.Now().Add(2*time.Hour)))(t)
+	must(0, f.RollBack(t.Context(), actor.System, f.at("/o").ID, good))(t)
+	f.holds("/o", rows)
+}
+
+func TestANewPasswordKeepsTheRowsOfAnIncrementalExtract(t *testing.T) {
+	f, db := newShop(t, source.Postgres, makeOrders, twoOrders)
+	f.apply(tree{"o.yaml": incremental})
+	db.Exec(t, "DELETE FROM orders WHERE id = 1")
+	f.apply(tree{"Shop.yaml": "kind: connection\npassword: renewed\nurl: " + db.URL})
+	f.refresh("/o", runs.Succeeded, "Nothing has changed")
+
+	other := sourcetest.New(t, source.Postgres)
+	other.Exec(t, makeOrders)
+	f.apply(tree{"Shop.yaml": "kind: connection\nurl: " + other.URL})
+	f.refresh("/o", runs.Succeeded, "Rows: 0, from 2")
+}

@@ -54,15 +54,15 @@ func (s *Service) Prepare(ctx context.Context, draft content.Draft) (content.Pre
 	if err != nil {
 		return content.Prepared{}, err
 	}
-	return s.prepared(ctx, draft, d, now, behind)
+	return s.prepared(ctx, draft, d, before, now, behind)
 }
 
 // prepared has a SQL dataset that is behind its inputs catch up in the queue, so that it cannot hold up their loads.
-func (s *Service) prepared(ctx context.Context, draft content.Draft, d Document, now state, behind bool) (content.Prepared, error) {
+func (s *Service) prepared(ctx context.Context, draft content.Draft, d Document, before, now state, behind bool) (content.Prepared, error) {
 	if now.Live != nil {
 		now.Live.Cache, _ = time.ParseDuration(d.Cache) // 0 when there is none
 	}
-	kept, err := s.loadsToKeep(ctx, draft, d, now)
+	kept, err := s.loadsToKeep(ctx, draft, d, before, now)
 	files := slices.Clone(now.Parts)
 	for _, load := range kept {
 		files = append(files, load.Parts...)

@@ -34,7 +34,7 @@ func (s *Service) loads(ctx context.Context, datasetID string) ([]state, error) 
 }
 
 // loadsToKeep drops those of another recipe: to go back to that is to restore a version.
-func (s *Service) loadsToKeep(ctx context.Context, draft content.Draft, d Document, now state) (kept []state, err error) {
+func (s *Service) loadsToKeep(ctx context.Context, draft content.Draft, d Document, before, now state) (kept []state, err error) {
 	if d.File != "" || now.Live != nil {
 		return nil, nil
 	}
@@ -42,6 +42,9 @@ func (s *Service) loadsToKeep(ctx context.Context, draft content.Draft, d Docume
 		kept, err = s.loads(ctx, draft.Previous.ID)
 	}
 	kept = slices.DeleteFunc(kept, func(load state) bool { return load.ID == now.ID || load.Recipe != now.Recipe })
+	if at := slices.IndexFunc(kept, func(load state) bool { return load.ID == before.ID }); at >= keptLoads-1 {
+		kept[keptLoads-2] = kept[at] // it was rolled back to, so it is worth more than the newer ones
+	}
 	return append(kept[:min(len(kept), keptLoads-1)], now), err
 }
 

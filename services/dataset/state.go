@@ -19,7 +19,7 @@ type state struct {
 	Recipe string `json:"recipe,omitempty"`
 	// Sizes are the rows in each part of an extract.
 	Sizes []int64 `json:"sizes,omitempty"`
-	// Database is the stamp of the address and credentials that an extract was read with.
+	// Database is the source.Database.Account that an extract was read with.
 	Database string `json:"database,omitempty"`
 	// Inputs are what a SQL dataset read.
 	Inputs inputStamps `json:"inputs,omitzero"`

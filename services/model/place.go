@@ -62,6 +62,9 @@ func (s *Service) locate(ctx context.Context, who actor.Actor, b *Built, fetch f
 	if !b.Database.Product.Live() {
 		return fault.New(fault.Invalid, "%s cannot be queried live; extract its tables", b.Database.Product.Title())
 	}
+	if len(b.document.Policies) > 0 && !who.IsAdmin() {
+		b.Database = b.Database.Discreet()
+	}
 	b.Product, b.Cache = string(b.Database.Product), live.Cache
 	for _, data := range b.data {
 		b.Cache = min(b.Cache, data.Live.Cache)

@@ -15,11 +15,14 @@ type Database struct {
 	Product Product
 	// Stamp differs whenever the address or the credentials do, and gives neither away.
 	Stamp string
+	// Account differs whenever the rows that can be read might: with the database or its user, not with a password.
+	Account string
 
-	name   string
-	target target
-	limits Limits
-	pool   *pool
+	discreet bool
+	name     string
+	target   target
+	limits   Limits
+	pool     *pool
 	*particulars
 }
 
@@ -28,6 +31,14 @@ func (d *Database) ForLoad() *Database {
 	unhurried := *d
 	unhurried.limits.Time = 0
 	return &unhurried
+}
+
+// Discreet returns the database for somebody who may not see all of its rows. Its errors leave out the server's own
+// words, which can quote any row.
+func (d *Database) Discreet() *Database {
+	discreet := *d
+	discreet.discreet = true
+	return &discreet
 }
 
 var errLeft = errors.New("the reader left")
@@ -115,7 +126,11 @@ func (d *Database) use(ctx context.Context, do work) error {
 	case limited.Err() != nil:
 		return fault.New(fault.TooLarge, "%q took longer than its time limit of %s; ask for less, or ask an administrator to raise the limit", d.name, d.limits.Time)
 	default:
-		if err = d.explain(err); fault.Is(err, fault.Unavailable) {
+		said, _ := d.says(err)
+		if err = d.explain(err); d.discreet && said != "" {
+			err = fault.New(fault.KindOf(err), "the database refused the question; an administrator who asks it is told why")
+		}
+		if fault.Is(err, fault.Unavailable) {
 			return fault.Prefix(err, "%q is not available", d.name)
 		}
 		return err

@@ -73,7 +73,8 @@ func (s *Service) Open(_ context.Context, who actor.Actor, connection content.Ob
 	identity, err := json.Marshal([]string{string(saved.product), to.String(), to.certificate, to.password})
 	return &Database{
 		Product: saved.product, Stamp: s.vault.stamp(identity),
-		name: connection.Name, target: to, limits: saved.Limits(), pool: s.pool(connection.ID), particulars: products[saved.product],
+		Account: s.vault.stamp(content.Encode([]string{string(saved.product), to.hostAndPort(), to.Database, to.User})),
+		name:    connection.Name, target: to, limits: saved.Limits(), pool: s.pool(connection.ID), particulars: products[saved.product],
 	}, err
 }
 
