@@ -99,9 +99,11 @@ func TestRowsClosedByAPolicyDoNotLeakThroughSQL(t *testing.T) {
 		})
 		must(0, f.applyAs(viewer, tree{"Own/early.yaml": over("a: /Sales/a", "from a")}))(t)
 		must(f.library.Get(ctx, viewer, "/Sales/again"))(t)
+		must(f.library.Copy(ctx, actor.System, f.at("/Sales/a").ID, f.at("/Sales").ID, "twin"))(t)
+		f.apply(tree{"Sales/of twin.yaml": over("a: twin", "from a")})
 
 		f.apply(tree{"Sales/m.yaml": "kind: model\ntables: {a: {dataset: a}}\npolicies: [{groups: [Everyone], allow: a.n = 1}]"})
-		for _, path := range []string{"/Sales/a", "/Sales/copy", "/Sales/again"} {
+		for _, path := range []string{"/Sales/a", "/Sales/copy", "/Sales/again", "/Sales/twin", "/Sales/of twin"} {
 			_, err := f.library.Get(ctx, viewer, path)
 			f.refused(err, "may not see")
 			f.refused(f.applyAs(viewer, tree{"Own/late.yaml": over("a: "+path, "from a")}), "may not see")

@@ -43,7 +43,7 @@ func (in inputs) stamps(d Document) (stamps inputStamps) {
 		for _, column := range input.Columns {
 			columns[name] = append(columns[name], column.Name, string(column.Type))
 		}
-		stamps.Origins = append(append(stamps.Origins, d.Inputs[name]), input.Inputs.Origins...)
+		stamps.Origins = append(append(stamps.Origins, d.Inputs[name]), input.origins()...)
 	}
 	slices.Sort(stamps.Origins)
 	return inputStamps{hashOf(parts), hashOf(columns), slices.Compact(stamps.Origins)}

@@ -54,6 +54,11 @@ func (s *Service) Prepare(ctx context.Context, draft content.Draft) (content.Pre
 	if err != nil {
 		return content.Prepared{}, err
 	}
+	if draft.IsCopy {
+		now.CopyOf = append(slices.Clone(before.CopyOf), draft.Previous.ID)
+	} else if now.Recipe == before.Recipe {
+		now.CopyOf = before.CopyOf
+	}
 	return s.prepared(ctx, draft, d, before, now, behind)
 }
 
@@ -78,7 +83,7 @@ func (s *Service) prepared(ctx context.Context, draft content.Draft, d Document,
 		}
 		return keepLoads(ctx, tx, published.ID, kept)
 	}
-	return content.Prepared{Document: d.Encode(), State: content.Encode(now), Files: files, Origins: now.Inputs.Origins, Then: then}, err
+	return content.Prepared{Document: d.Encode(), State: content.Encode(now), Files: files, Origins: now.origins(), Then: then}, err
 }
 
 func (s *Service) readUpload(ctx context.Context, draft content.Draft, d Document, before state) (state, error) {

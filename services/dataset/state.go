@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"encoding/json"
+	"slices"
 	"time"
 
 	"almanac/services/content"
@@ -23,6 +24,13 @@ type state struct {
 	Database string `json:"database,omitempty"`
 	// Inputs are what a SQL dataset read.
 	Inputs inputStamps `json:"inputs,omitzero"`
+	// CopyOf are the ids of the dataset that this is a copy of, and of that one's originals, while it reads what they did.
+	CopyOf []string `json:"copy_of,omitempty"`
+}
+
+// origins returns the ids of the datasets whose rows these are, or were made from.
+func (st state) origins() []string {
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(st.Inputs.Origins, st.CopyOf))))
 }
 
 func stateOf(object *content.Object) (saved state, err error) {
