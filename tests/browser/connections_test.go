@@ -43,6 +43,7 @@ func fillConnection(p *browser.Page, a source.Address) {
 func reportOnShop(p *browser.Page) {
 	p.Click("Build a model")
 	p.WaitText("Not joined: 1 foreign key (customer.referrer)")
+	p.WaitNoText("0 rows") // as a live table has no count
 	p.Click("Save")
 	p.Fill("Name", "Sales")
 	p.Click("Save")

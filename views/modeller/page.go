@@ -129,7 +129,9 @@ func (v View) diagram() templ.Component {
 	boxes, lines := drawing(v.Scope, v.Schema)
 	for i, t := range v.Document.Tables {
 		boxes[i].URL, boxes[i].Faulty = v.at(modeller.Tables, t.Name), v.Problems.Within(modeller.Part(modeller.Tables, t.Name)) > 0
-		if rows := v.Data(t).Rows; rows >= 1000 {
+		if rows := v.Data(t).Rows; v.Data(t).Live != nil {
+			boxes[i].Note = "live"
+		} else if rows >= 1000 {
 			boxes[i].Note = strings.ReplaceAll(humanize.SIWithDigits(float64(rows), 1, ""), " ", "") + " rows"
 		} else if _, ok := v.Datasets[t.Dataset]; ok {
 			boxes[i].Note = ui.Counted(rows, "row")
