@@ -23,7 +23,7 @@ func (s *Service) readDatabase(ctx context.Context, who actor.Actor, d Document,
 	} else if d.Mode != Direct {
 		database = database.ForLoad()
 	}
-	relation, err := database.Describe(ctx, source.From{Table: d.Table, SQL: d.SQL})
+	relation, err := database.Describe(ctx, source.From{Table: d.Table, SQL: d.SQL, Live: d.Mode == Direct})
 	if err != nil {
 		return now, err
 	}

@@ -4,9 +4,19 @@ import "context"
 
 // Keys returns the primary keys of tables, by their names as From has them. Anything else has none.
 func (d *Database) Keys(ctx context.Context, names []string) (map[string][]string, error) {
+	tables, err := d.named(ctx, names)
 	keys := map[string][]string{}
+	for name, t := range tables {
+		keys[name] = t.Key
+	}
+	return keys, err
+}
+
+// named finds tables with their keys, in a product that declares any.
+func (d *Database) named(ctx context.Context, names []string) (map[string]Table, error) {
+	found := map[string]Table{}
 	if d.keys == "" {
-		return keys, nil
+		return found, nil
 	}
 	schemas, err := d.Schemas(ctx)
 	if len(schemas) == 0 {
@@ -27,9 +37,9 @@ func (d *Database) Keys(ctx context.Context, names []string) (map[string][]strin
 		}
 		for _, t := range listed[parts[0]] {
 			if t.Name == parts[1] {
-				keys[name] = t.Key
+				found[name] = t
 			}
 		}
 	}
-	return keys, nil
+	return found, nil
 }

@@ -18,6 +18,8 @@ type From struct {
 	SQL   string
 	// First, if set, takes only so many rows, so that a preview need not read them all to find their types.
 	First int
+	// Live says that the relation will be kept, and asked about rows that are not there yet.
+	Live bool
 }
 
 // Relation is a table or a query, seen as our types.
@@ -37,6 +39,9 @@ type field struct {
 	// probe is an aggregate, for a column whose declared type does not say enough. settle is given its answer.
 	probe  string
 	settle func(f *field, answer string)
+	// guard replaces convert in a live relation, and fails on a later value that the settled type does not hold.
+	// It has the scale at %[2]d and the text for its error at %[3]s.
+	guard string
 }
 
 func plain(t table.Type) field { return field{Column: table.Column{Type: t}} }
@@ -66,6 +71,11 @@ func measured(probe, convert string) field {
 	}
 }
 
+func (f field) guardedBy(guard string) field {
+	f.guard = guard
+	return f
+}
+
 // Describe finds the columns of a table or a query. It reads the rows only if some column's declared type leaves ours
 // open, as a numeric with no scale does.
 func (d *Database) Describe(ctx context.Context, from From) (Relation, error) {
@@ -84,6 +94,9 @@ func (d *Database) Describe(ctx context.Context, from From) (Relation, error) {
 			}
 			return false, err
 		})
+	}
+	if err == nil && from.Live {
+		err = d.guard(ctx, from.Table, fields)
 	}
 	var relation Relation
 	if err == nil {

@@ -48,6 +48,8 @@ func mysqlOrMariaDB(version string) Product {
 var mysqlSetUp = []string{
 	`SET NAMES utf8mb4, time_zone = '+00:00', sql_mode = '', sql_auto_is_null = 0, autocommit = 1,
 		sql_select_limit = 18446744073709551615, group_concat_max_len = 1073741824, net_write_timeout = 600`,
+	// Texts that agree in their first max_sort_length bytes are sorted, and often grouped, as one. The buffer must hold 15 rows of keys.
+	"SET max_sort_length = GREATEST(@@max_sort_length, 8192), sort_buffer_size = GREATEST(@@sort_buffer_size, 16777216)",
 	"SET SESSION TRANSACTION READ ONLY",
 }
 
@@ -135,7 +137,8 @@ func mysqlField(typeName string, digits, scale int) field {
 		return field{Column: exact(4, 0).Column, convert: "CAST(%[1]s AS SIGNED)"}
 	case "DECIMAL":
 		if digits > table.MaxDigits && scale > roomyScale {
-			return measured("MAX(LENGTH(TRIM(TRAILING '0' FROM SUBSTRING_INDEX(%[1]s, '.', -1))))", "")
+			return measured("MAX(LENGTH(TRIM(TRAILING '0' FROM SUBSTRING_INDEX(%[1]s, '.', -1))))", "").
+				guardedBy("CASE WHEN %[1]s = ROUND(%[1]s, %[2]d) THEN CAST(%[1]s AS DECIMAL(65,%[2]d)) WHEN " + mysqlFailure + " THEN NULL END")
 		}
 		return exact(digits, scale)
 	case "DOUBLE":
@@ -159,13 +162,17 @@ func mysqlField(typeName string, digits, scale int) field {
 	}
 }
 
+// mysqlFailure overflows unless the column is null. The error quotes the expression, and not the value.
+const mysqlFailure = "EXP(LENGTH(CONCAT('%[3]s', %[1]s)) * 1000) > 0"
+
 // flagOrNumber is for the types that usually hold true or false, and can hold more.
 func flagOrNumber(digits int, asNumber string) field {
-	f := converted(table.Boolean, "(%[1]s <> 0)")
+	f := converted(table.Boolean, "(%[1]s <> 0)").
+		guardedBy("CASE WHEN %[1]s + 0 IN (0, 1) THEN %[1]s <> 0 WHEN " + mysqlFailure + " THEN NULL END")
 	f.probe = "MAX(%[1]s + 0 NOT IN (0, 1))"
 	f.settle = func(f *field, holdsMore string) {
 		if holdsMore == "1" {
-			f.Column, f.convert = exact(digits, 0).Column, asNumber
+			f.Column, f.convert, f.guard = exact(digits, 0).Column, asNumber, ""
 		}
 	}
 	return f

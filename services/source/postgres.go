@@ -31,12 +31,14 @@ var postgres = particulars{
 		AND has_schema_privilege(oid, 'USAGE') ORDER BY nspname = current_schema() DESC, nspname`,
 	tables: `SELECT relname, CAST(relkind IN ('v', 'm') AS int) FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
 		WHERE nspname = $1 AND relkind IN ('r', 'p', 'f', 'v', 'm') AND NOT relispartition AND has_any_column_privilege(c.oid, 'SELECT')`,
+	// A primary key does not bind the tables that inherit from its own, whose rows are read with it.
 	keys: `SELECT c.relname, k.oid, a.attname, tn.nspname, t.relname, ta.attname
 		FROM pg_constraint k JOIN pg_class c ON c.oid = conrelid JOIN pg_namespace n ON n.oid = c.relnamespace
 		CROSS JOIN generate_subscripts(conkey, 1) i JOIN pg_attribute a ON a.attrelid = conrelid AND a.attnum = conkey[i]
 		LEFT JOIN pg_class t ON t.oid = confrelid LEFT JOIN pg_namespace tn ON tn.oid = t.relnamespace
 		LEFT JOIN pg_attribute ta ON ta.attrelid = confrelid AND ta.attnum = confkey[i]
-		WHERE n.nspname = $1 AND contype IN ('p', 'f') AND conparentid = 0 ORDER BY c.relname, conname, i`,
+		WHERE n.nspname = $1 AND contype IN ('p', 'f') AND conparentid = 0
+		AND NOT (contype = 'p' AND c.relkind = 'r' AND c.relhassubclass) ORDER BY c.relname, conname, i`,
 }
 
 func postgresSays(err error) (string, bool) {
@@ -82,6 +84,10 @@ func postgresFields(ctx context.Context, s session, query string) ([]field, erro
 
 const moneyOID = 790
 
+// postgresScaleGuard fails in a cast. Its text depends on the row, or it would fail as it is planned.
+const postgresScaleGuard = `CASE WHEN %[1]s <> round(%[1]s, %[2]d)
+	THEN CAST('%[3]s' || left(CAST(%[1]s AS text), 0) AS numeric) ELSE round(%[1]s, %[2]d) END`
+
 // postgresField maps a type. For a domain, the server has named the type beneath it.
 func postgresField(oid uint32, modifier int32, nested, comparesExactly bool) field {
 	switch oid {
@@ -95,11 +101,11 @@ func postgresField(oid uint32, modifier int32, nested, comparesExactly bool) fie
 		return exact(19, 0)
 	case pgtype.NumericOID:
 		if modifier < 0 {
-			return measured("max(scale(%[1]s))", "")
+			return measured("max(scale(%[1]s))", "").guardedBy(postgresScaleGuard)
 		}
 		digits, scale := int(modifier-4)>>16, int(int16(modifier-4)<<5>>5) // the scale is 11 bits, with a sign
 		if digits > table.MaxDigits && scale > roomyScale {
-			return measured("max(min_scale(%[1]s))", "")
+			return measured("max(min_scale(%[1]s))", "").guardedBy(postgresScaleGuard)
 		}
 		return exact(digits-min(scale, 0), max(scale, 0))
 	case moneyOID: // its scale depends on the server's locale

@@ -111,6 +111,9 @@ func (p *particulars) explain(err error) error {
 		return err
 	}
 	message, passing := p.says(err)
+	if column, ok := outgrownColumn(message); ok {
+		return fault.New(fault.Invalid, "column %q now holds a value that does not fit the type it was given; refresh the dataset", column)
+	}
 	if message == "" {
 		message, passing = networkTrouble(err), true
 	} else {
