@@ -151,5 +151,6 @@ func (p *Page) Value(label string) string {
 // Address returns the page's path and query.
 func (p *Page) Address() string {
 	p.t.Helper()
+	p.awaitPaint() // the studio writes its address only after that
 	return await[string](p, "location.pathname + location.search")
 }

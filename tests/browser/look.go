@@ -27,7 +27,7 @@ func (p *Page) resize(width, height int64) {
 func (p *Page) awaitPaint() {
 	p.t.Helper()
 	Eval[bool](p, `document.fonts.ready.then(() => new Promise((done) =>
-		requestAnimationFrame(() => requestAnimationFrame(() => done(true)))))`)
+		requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(done, 0, true)))))`)
 }
 
 func (p *Page) useColours(scheme string) {

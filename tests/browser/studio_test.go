@@ -112,6 +112,7 @@ func TestBuildingACrosstabWithAChart(t *testing.T) {
 	// Undo and redo, by button and by key, outlast a reload.
 	p.Click("Undo")
 	p.WaitNoText("from 1 Jan 2025")
+	p.WaitUntil(`history.state.future.length === 1`)
 	browser.Call(p, page.Reload, page.ReloadParams{})
 	p.WaitFor("#redo[aria-disabled=false]")
 	pressCtrl(p, "z")

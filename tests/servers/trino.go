@@ -36,6 +36,7 @@ func startTrino(environment string) error {
 		"node.environment=test", "node.id=test", "node.bind-ip=127.0.0.1", "node.internal-address=127.0.0.1",
 		"http-server.http.port=" + trino.port, "http-server.log.enabled=false", "discovery.uri=http://127.0.0.1:" + trino.port,
 		"web-ui.enabled=false", "query.max-history=20", "query.min-expire-age=10s",
+		"failure-detector.enabled=false", // which counts a new node as failed for some seconds, after its first answers
 	}
 	err := errors.Join(
 		os.MkdirAll(in("etc/catalog"), 0o755), os.Mkdir(in("plugin"), 0o755),
