@@ -23,6 +23,7 @@ type sqlSession struct {
 	sever     func()                                 // ends a query at once, where the driver might first read all that is left of it
 	interrupt func(context.Context)                  // stops in the server what was abandoned
 	release   func()                                 // frees what closing the driver does not
+	isBrief   func(error) bool                       // tells a refusal that will have passed in a moment
 	once      bool                                   // it is not worth keeping for another query
 	rollBack  bool                                   // there is no read-only mode, so undo whatever a statement did
 }
@@ -37,7 +38,27 @@ func openSession(ctx context.Context, connector driver.Connector, says func(erro
 	return &sqlSession{db: db, conn: conn, says: says}, nil
 }
 
+// A refusal that lasts only a moment is waited out, for so many pauses.
+const (
+	briefPause  = 250 * time.Millisecond
+	briefPauses = 20
+)
+
 func (q *sqlSession) query(ctx context.Context, s statement, each func([][]byte) error) error {
+	for pauses, begun := 0, false; ; pauses++ {
+		err := q.queryOnce(ctx, s, func(row [][]byte) error { begun = true; return each(row) })
+		if begun || q.isBrief == nil || !q.isBrief(err) || pauses == briefPauses {
+			return err
+		}
+		select {
+		case <-ctx.Done():
+			return err
+		case <-time.After(briefPause):
+		}
+	}
+}
+
+func (q *sqlSession) queryOnce(ctx context.Context, s statement, each func([][]byte) error) error {
 	return q.run(ctx, s, func(rows *sql.Rows) error {
 		names, err := rows.Columns()
 		row, cells := make([][]byte, len(names)), make([]any, len(names))

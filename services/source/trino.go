@@ -59,7 +59,7 @@ func connectTrino(ctx context.Context, to target) (session, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.interrupt, s.release = transport.cancelQuery, transport.CloseIdleConnections
+	s.interrupt, s.release, s.isBrief = transport.cancelQuery, transport.CloseIdleConnections, lacksNodes
 	return s, nil
 }
 
@@ -95,6 +95,12 @@ func (t *trinoTransport) cancelQuery(ctx context.Context) {
 			_ = response.Body.Close()
 		}
 	}
+}
+
+// lacksNodes is how a cluster that has just started refuses a query now and then.
+func lacksNodes(err error) bool {
+	said, ok := errors.AsType[*trino.ErrTrino](err)
+	return ok && said.ErrorName == "NO_NODES_AVAILABLE"
 }
 
 func trinoSays(err error) (string, bool) {

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	_ "github.com/trinodb/trino-go-client/trino" // registers the driver
 )
@@ -36,7 +37,6 @@ func startTrino(environment string) error {
 		"node.environment=test", "node.id=test", "node.bind-ip=127.0.0.1", "node.internal-address=127.0.0.1",
 		"http-server.http.port=" + trino.port, "http-server.log.enabled=false", "discovery.uri=http://127.0.0.1:" + trino.port,
 		"web-ui.enabled=false", "query.max-history=20", "query.min-expire-age=10s",
-		"failure-detector.enabled=false", // which counts a new node as failed for some seconds, after its first answers
 	}
 	err := errors.Join(
 		os.MkdirAll(in("etc/catalog"), 0o755), os.Mkdir(in("plugin"), 0o755),
@@ -47,8 +47,18 @@ func startTrino(environment string) error {
 	if err != nil {
 		return err
 	}
-	// It answers requests some time before it has a node to run them on.
-	ready := func() error { return administerTrino("SELECT count(*) FROM memory.information_schema.tables") }
+	// It answers requests some time before it has a node to run them on, and may lose that node again at first.
+	const steady = 12 * time.Second
+	failed := time.Now()
+	ready := func() error {
+		err := administerTrino("SELECT table_type, count(*) FROM memory.information_schema.tables GROUP BY 1")
+		if err != nil {
+			failed = time.Now()
+		} else if time.Since(failed) < steady {
+			return errors.New("it has only just begun to answer")
+		}
+		return err
+	}
 	return trino.run(ready, "KILL", filepath.Join(environment, "bin", "java"), "-cp", filepath.Join(home, "lib", "*"),
 		"-Xmx2G", "-XX:TieredStopAtLevel=1", "-XX:ReservedCodeCacheSize=256M", "-Djdk.attach.allowAttachSelf=true", "-Dfile.encoding=UTF-8",
 		"-Dconfig=etc/config.properties", "io.trino.server.TrinoServer")
